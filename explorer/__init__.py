@@ -1,0 +1,1 @@
+"""The ddCRP Explorer app."""
