@@ -1,1 +1,14 @@
 from . import datasets as datasets
+from . import decays as decays
+from . import distances as distances
+from . import exchangeability as exchangeability
+from . import files as files
+from . import language as language
+from . import laws as laws
+from . import likelihoods as likelihoods
+from . import partitions as partitions
+from . import summaries as summaries
+from .enumeration.law import exact as exact
+from .enumeration.result import Exact as Exact
+from .language import language_log_likelihood as language_log_likelihood
+from .prior import Prior as Prior

@@ -1,0 +1,123 @@
+"""How the library uses Numba: compiled on first use, cached on disk, and run without the GIL."""
+
+import ctypes
+import functools
+import hashlib
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, get_type_hints
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, is_jitted, typeof_impl
+
+from ddcrp.arrays import Floats, Ints, Longs
+
+F = TypeVar("F", bound=Callable[..., Any])
+S = TypeVar("S", bound="Struct")
+
+_ELEMENTS: dict[Any, Any] = {Floats: np.float64, Ints: np.int32, Longs: np.int64}
+_DOUBLES = types.CPointer(types.float64)
+
+
+def compiled(function: F) -> F:
+    """Compile a function that Python calls. Division by zero gives inf or NaN, as in NumPy."""
+    return _cached(numba.njit, function, nogil=True)
+
+
+def helper(function: F) -> F:
+    """Compile a function that only compiled code calls. It cannot allocate."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    return numba.njit(function, error_model="numpy", **options)
+
+
+def inlined(function: F) -> F:
+    """A helper on a hot path, which is copied into its callers."""
+    dispatcher: Any = helper(function)
+    dispatcher.targetoptions["forceinline"] = True
+    return dispatcher
+
+
+@functools.cache
+def callback(function: Callable[[Floats, int, Floats], float]) -> Any:
+    """Compile a family's log marginal, for kernels to `call` at its ``.address``."""
+    signature = types.float64(_DOUBLES, types.int64, _DOUBLES)
+    return _cached(functools.partial(numba.cfunc, signature), function)
+
+
+def _cached(decorator: Any, function: Any, **options: bool) -> Any:
+    # Numba's cache watches only a function's own file, so name the entry after the other files in it too.
+    sources = sorted(_sources(function.__globals__) | {__file__})
+    digest = hashlib.sha256(b"".join(Path(source).read_bytes() for source in sources)).hexdigest()
+    function.__qualname__ = f"{function.__name__}_{digest[:8]}"
+    return decorator(cache=True, error_model="numpy", **options)(function)
+
+
+def _sources(namespace: dict[str, Any]) -> set[str]:
+    """The files of the compiled functions that a module imports, and of those that they import."""
+    imported = {id(f.py_func.__globals__): f.py_func for f in namespace.values() if is_jitted(f)}
+    imported.pop(id(namespace), None)
+    return {path for f in imported.values() for path in (inspect.getfile(f), *_sources(f.__globals__))}
+
+
+class Struct(ctypes.Structure):
+    """Numbers and flat arrays that Python and compiled code both read and write. Subclasses use `@struct`.
+
+    Compiled code receives it as one pointer, and its arrays as pointers, with no lengths or reference
+    counts. A named tuple of arrays would be copied at every call, which costs more than a Gibbs step.
+    """
+
+    _arrays: dict[str, Any]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in self._arrays:
+            value = np.ascontiguousarray(value, dtype=self._arrays[name])
+            super().__setattr__(f"_{name}", value.ctypes.data)
+        super().__setattr__(name, value)
+
+
+def struct(cls: type[S]) -> type[S]:
+    """Lay out a `Struct` from its annotations: ``float``, ``int``, ``bool``, ``Floats``, ``Ints`` or ``Longs``."""
+    hints = {name: hint for name, hint in get_type_hints(cls).items() if not name.startswith("_")}
+    cls._arrays = {name: _ELEMENTS[hint] for name, hint in hints.items() if hint in _ELEMENTS}
+    in_c, in_numba = [], []
+    for slot, (name, hint) in enumerate(hints.items()):
+        if name in cls._arrays:
+            in_c.append((f"_{name}", ctypes.c_uint64))
+            kind = types.CPointer(numba.from_dtype(np.dtype(cls._arrays[name])))
+        else:
+            in_c.append((name, ctypes.c_double if hint is float else ctypes.c_int64))
+            kind = types.float64 if hint is float else types.int64
+        in_numba.append((name, {"type": kind, "offset": 8 * slot}))
+    cls._fields_ = in_c
+    record = types.Record(in_numba, 8 * len(hints), aligned=True)
+    typeof_impl.register(cls)(lambda value, context: record)
+    return cls
+
+
+@intrinsic
+def at(typing: Any, array: Any, offset: Any) -> Any:
+    """``at(array, k)`` is a pointer to element ``k`` of a contiguous array, or of another pointer."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        start = arguments[0]
+        if isinstance(array, types.Array):
+            start = context.make_array(array)(context, builder, start).data
+        return builder.gep(start, [arguments[1]])
+
+    return types.CPointer(array.dtype)(array, types.int64), build
+
+
+@intrinsic
+def call(typing: Any, address: Any, *arguments: Any) -> Any:
+    """``call(address, ...)`` calls the C function at that address, which returns a double."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        passed = [builder.extract_value(values[1], k) for k in range(len(signature.args[1]))]
+        kind = ir.FunctionType(ir.DoubleType(), [value.type for value in passed])
+        return builder.call(builder.inttoptr(values[0], kind.as_pointer()), passed)
+
+    return types.float64(types.int64, types.StarArgTuple.from_types(arguments)), build

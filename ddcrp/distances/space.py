@@ -1,0 +1,86 @@
+"""Distance in the plane, in any number of dimensions, and on the globe."""
+
+from abc import abstractmethod
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ddcrp import checks
+from ddcrp.arrays import Floats, Longs
+from ddcrp.distances.base import Distance
+from ddcrp.pairs import Pairs, check_count
+
+EARTH_RADIUS_KM = 6371.0088
+
+
+class _Points(Distance):
+    """A distance that grows with the straight line between points, so that a k-d tree finds neighbours."""
+
+    def __init__(self, points: Floats) -> None:
+        self.points = points
+        self.n = len(points)
+
+    @abstractmethod
+    def _from_line(self, line: Floats) -> Floats: ...
+
+    @abstractmethod
+    def _to_line(self, distance: float) -> float: ...
+
+    @cached_property
+    def _tree(self) -> Any:
+        from scipy.spatial import KDTree
+
+        return KDTree(self.points)
+
+    @property
+    def order(self) -> Longs:
+        return self._tree.indices
+
+    def from_rows(self, rows: Longs) -> Floats:
+        from scipy.spatial.distance import cdist
+
+        return self._from_line(cdist(self.points[rows], self.points))
+
+    def search(self, reach: float) -> Pairs:
+        radius = self._to_line(reach) * (1 + 1e-9)
+        check_count(self._tree.count_neighbors(self._tree, radius) - self.n)
+        near = self._tree.sparse_distance_matrix(self._tree, radius, output_type="ndarray")
+        distances = self._from_line(near["v"])
+        return Pairs.from_triples(
+            self.n, near["i"], near["j"], np.where(distances < reach, distances, np.inf)
+        )
+
+
+class Euclidean(_Points):
+    """The straight line between ``points``, of shape ``(N,)`` or ``(N, D)``."""
+
+    def __init__(self, points: Any) -> None:
+        array = checks.finite_numbers("points", points, (1, 2))
+        super().__init__(array.reshape(len(array), -1))
+
+    def _from_line(self, line: Floats) -> Floats:
+        return line
+
+    def _to_line(self, distance: float) -> float:
+        return distance
+
+
+class Haversine(_Points):
+    """The great circle between places given in degrees, in km."""
+
+    def __init__(self, latitude: Any, longitude: Any) -> None:
+        north = checks.finite_numbers("latitude", latitude)
+        east = checks.finite_numbers("longitude", longitude)
+        checks.one_each("longitude", len(east), len(north))
+        checks.every("latitude", north, np.abs(north) <= 90, "from -90 to 90 degrees")
+        checks.every("longitude", east, np.abs(east) <= 360, "from -360 to 360 degrees")
+        north, east = np.radians(north), np.radians(east)
+        ring = np.cos(north)
+        super().__init__(np.column_stack([ring * np.cos(east), ring * np.sin(east), np.sin(north)]))
+
+    def _from_line(self, line: Floats) -> Floats:
+        return 2 * EARTH_RADIUS_KM * np.arcsin(np.minimum(line / 2, 1.0))
+
+    def _to_line(self, distance: float) -> float:
+        return 2 * np.sin(min(distance / EARTH_RADIUS_KM, np.pi) / 2)

@@ -1,0 +1,74 @@
+"""Distance in time."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from ddcrp import checks
+from ddcrp.arrays import Floats, Longs
+from ddcrp.distances.base import Distance
+from ddcrp.pairs import Pairs, check_count, ranges
+
+
+class Time(Distance):
+    """The gap between numbers, or between dates in days.
+
+    If ``sequential``, later rows are infinitely far away. Of two equal times, the first row is the earlier.
+    """
+
+    def __init__(self, t: Any, sequential: bool = True) -> None:
+        self.times = _as_numbers(t)
+        self.sequential = checks.flag("sequential", sequential)
+        self.n = len(self.times)
+        self._order = np.argsort(self.times, kind="stable")
+        self._rank = np.argsort(self._order)
+
+    @property
+    def order(self) -> Longs:
+        return self._order
+
+    def between(self, rows: Longs, columns: Longs) -> Floats:
+        gaps = np.abs(self.times[rows] - self.times[columns])
+        if self.sequential:
+            gaps[self._rank[columns] > self._rank[rows]] = np.inf
+        return gaps
+
+    def from_rows(self, rows: Longs) -> Floats:
+        return self.between(rows[:, None], np.arange(self.n))
+
+    def search(self, reach: float) -> Pairs:
+        # t ± reach is rounded differently from the gap, so look a little too far and then cut.
+        far = reach + 4 * np.spacing(np.abs(self.times) + reach)
+        line = self.times[self._order]
+        firsts = np.searchsorted(line, self.times - far)
+        ends = self._rank if self.sequential else np.searchsorted(line, self.times + far)
+        check_count(np.sum(ends - firsts) - self.n)
+        rows, columns = np.repeat(np.arange(self.n), ends - firsts), self._order[ranges(firsts, ends)]
+        gaps = self.between(rows, columns)
+        return Pairs.from_triples(self.n, rows, columns, np.where(gaps < reach, gaps, np.inf))
+
+
+def _as_numbers(t: Any) -> Floats:
+    values = np.asarray(t)
+    dates = values.dtype.kind in "mMUO" and not all(v is None or isinstance(v, Real) for v in values.flat)
+    if dates and values.ndim == 1:
+        return checks.finite_numbers("t", _as_days(values))
+    if values.dtype.kind in "iu" and values.size and values.max() > 2**53:
+        return checks.finite_numbers("t", values - values.min())
+    return checks.finite_numbers("t", t)
+
+
+def _as_days(values: np.ndarray) -> Floats:
+    import pandas as pd
+
+    index = pd.Index(values.tolist() if values.dtype.kind in "UO" else values)
+    if isinstance(index, pd.PeriodIndex):
+        index = index.to_timestamp()
+    if not isinstance(index, pd.TimedeltaIndex):
+        try:
+            index = pd.to_datetime(index, format="ISO8601", utc=True)
+        except (TypeError, ValueError) as error:
+            cause = str(error).partition(". You might")[0]
+            raise TypeError(f"t must hold numbers or dates: {cause}") from None
+    return np.asarray((index - index.min()) / pd.Timedelta(days=1), dtype=float)

@@ -1,0 +1,162 @@
+"""The weights ``w_ij`` of a prior, kept as logarithms so that none is lost for being small."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from ddcrp import checks
+from ddcrp.arrays import Floats, Ints, Longs
+from ddcrp.decays import Constant, Decay, Exponential, Function
+from ddcrp.distances import Distance, Time
+from ddcrp.pairs import Pairs, check_count
+
+# Running sums subtract numbers as large as span / scale, which past this would cost digits.
+_MAX_SCALES_IN_SPAN = 1e9
+
+
+class Weights(ABC):
+    n: int
+    #: An order in which all weight is on earlier customers, or None if links can form cycles.
+    order: Longs | None
+    #: Sparse rows of log weights, heaviest first.
+    pairs: Pairs
+    #: ``log Σ_j w_ij`` for each customer.
+    log_totals: Floats
+
+    @abstractmethod
+    def log_rows(self, rows: Longs) -> Floats:
+        """``log w_ij`` from these customers to all, ``(len(rows), N)``; −inf from a customer to itself."""
+
+    @abstractmethod
+    def log_of_links(self, links: Longs) -> Floats:
+        """``log w_{i, c_i}`` for each customer; anything where ``c_i = i``."""
+
+    @abstractmethod
+    def log_at_own_table(self, labels: Ints) -> Floats:
+        """``log Σ w_ij`` over the others at each customer's table."""
+
+    @abstractmethod
+    def quantiles(self, u: Floats) -> Longs:
+        """For uniform numbers ``(size, N)``, a neighbour drawn by weight; anything for a customer with none."""
+
+
+class StoredWeights(Weights):
+    """Every weight that is not zero, in sparse rows."""
+
+    def __init__(self, pairs: Pairs, order: Longs | None = None) -> None:
+        self.n = pairs.n
+        self.pairs = pairs
+        self.order = pairs.topological_order() if order is None else order
+
+    @cached_property
+    def log_totals(self) -> Floats:  # type: ignore[override]
+        return self.pairs.log_sums(self.pairs.values)
+
+    def log_rows(self, rows: Longs) -> Floats:
+        starts, columns, logs = self.pairs
+        block = np.full((len(rows), self.n), -np.inf)
+        for line, row in zip(block, rows, strict=True):
+            line[columns[starts[row] : starts[row + 1]]] = logs[starts[row] : starts[row + 1]]
+        return block
+
+    def log_of_links(self, links: Longs) -> Floats:
+        chosen = self.pairs.columns == self.pairs.spread(links)
+        return self.pairs.reduce(np.maximum, np.where(chosen, self.pairs.values, -np.inf), -np.inf)
+
+    def log_at_own_table(self, labels: Ints) -> Floats:
+        together = labels[self.pairs.columns] == self.pairs.spread(labels)
+        return self.pairs.log_sums(np.where(together, self.pairs.values, -np.inf))
+
+    @cached_property
+    def _cumulative(self) -> Floats:
+        return np.cumsum(np.exp(self.pairs.values - self.pairs.spread(self.log_totals)))
+
+    def quantiles(self, u: Floats) -> Longs:
+        starts, columns, _ = self.pairs
+        if len(columns) == 0:
+            return np.zeros(u.shape, dtype=np.int64)
+        before = np.where(starts[:-1] > 0, self._cumulative[starts[:-1] - 1], 0.0)
+        # Searching customer by customer keeps each row of weights in the processor's cache.
+        found = np.searchsorted(self._cumulative, (before + u).T, side="right").T
+        return columns[np.clip(found, starts[:-1], starts[1:] - 1)].astype(np.int64)
+
+
+class RunningWeights(Weights):
+    """``w_ij = exp(−rate · (t_i − t_j))`` on earlier customers: running sums stand in for the pairs."""
+
+    order: Longs
+
+    def __init__(self, time: Time, rate: float) -> None:
+        self.n = time.n
+        self.order = time.order
+        self.time = time
+        self.rate = rate
+        self._age = rate * (time.times - time.times.min())
+
+    @cached_property
+    def pairs(self) -> Pairs:  # type: ignore[override]
+        gaps = self.time.pairs()
+        return gaps._replace(values=-self.rate * gaps.values)
+
+    @cached_property
+    def log_totals(self) -> Floats:  # type: ignore[override]
+        return self.log_at_own_table(np.zeros(self.n, dtype=np.int32))
+
+    def log_rows(self, rows: Longs) -> Floats:
+        block = self._log(self.time.from_rows(rows))
+        block[np.arange(len(rows)), rows] = -np.inf
+        return block
+
+    def log_of_links(self, links: Longs) -> Floats:
+        return self._log(self.time.between(np.arange(self.n), links))
+
+    def log_at_own_table(self, labels: Ints) -> Floats:
+        logs = np.full(self.n, -np.inf)
+        grouped = self.order[np.argsort(labels[self.order], kind="stable")]
+        for table in np.split(grouped, np.flatnonzero(np.diff(labels[grouped])) + 1):
+            age = self._age[table]
+            logs[table[1:]] = np.logaddexp.accumulate(age[:-1]) - age[1:]
+        return logs
+
+    def quantiles(self, u: Floats) -> Longs:
+        cumulative = np.logaddexp.accumulate(self._age[self.order])
+        previous = np.maximum(np.argsort(self.order) - 1, 0)
+        return self.order[np.searchsorted(cumulative, cumulative[previous] + np.log1p(-u))]
+
+    def _log(self, gaps: Floats) -> Floats:
+        return np.multiply(-self.rate, gaps, out=np.full(gaps.shape, -np.inf), where=gaps < np.inf)
+
+
+def from_decay(distance: Distance, decay: Decay) -> Weights:
+    order = None
+    if isinstance(distance, Time) and distance.sequential:
+        order = distance.order
+        if type(decay) is Constant:
+            return RunningWeights(distance, 0.0)
+        if type(decay) is Exponential and np.ptp(distance.times) < _MAX_SCALES_IN_SPAN * decay.scale:
+            return RunningWeights(distance, 1 / decay.scale)
+    pairs = distance.pairs(decay.reach)
+    logs = decay.log_of_finite(pairs.values)
+    if isinstance(decay, Function) or logs.min(initial=0.0) == -np.inf:
+        return StoredWeights(_negated(Pairs.from_triples(pairs.n, pairs.rows(), pairs.columns, -logs)), order)
+    return StoredWeights(pairs._replace(values=logs), order)
+
+
+def from_matrix(weights: Any) -> Weights:
+    if not sparse.issparse(weights):
+        weights = checks.numbers("weights", weights, (2,))
+    checks.square("weights", weights.shape)
+    entries = sparse.coo_array(weights, dtype=float, copy=True)
+    check_count(entries.nnz)
+    entries.sum_duplicates()
+    rows, columns, values = entries.row, entries.col, np.where(entries.row == entries.col, 0.0, entries.data)
+    checks.every("weights", values, np.isfinite(values) & (values >= 0), "finite and not negative", rows)
+    with np.errstate(divide="ignore"):
+        return StoredWeights(_negated(Pairs.from_triples(entries.shape[0], rows, columns, -np.log(values))))
+
+
+def _negated(pairs: Pairs) -> Pairs:
+    return pairs._replace(values=-pairs.values)
