@@ -1,0 +1,20 @@
+"""A user's table in, and results out."""
+
+from ddcrp.files.edges import read_edges
+from ddcrp.files.errors import AmbiguousError
+from ddcrp.files.limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS
+from ddcrp.files.reader import read_table
+from ddcrp.files.table import Table
+from ddcrp.files.writer import to_csv
+
+__all__ = [
+    "MAX_BYTES",
+    "MAX_CELLS",
+    "MAX_COLUMNS",
+    "MAX_ROWS",
+    "AmbiguousError",
+    "Table",
+    "read_edges",
+    "read_table",
+    "to_csv",
+]

@@ -1,0 +1,134 @@
+"""Deciding what each column holds, and refusing what could be misread."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ddcrp.files.cells import YES_OR_NO, is_missing
+from ddcrp.files.dates import DateReading, date_readings, likeliest, looks_like_date
+from ddcrp.files.errors import AmbiguousError, bad_cell, quoted
+from ddcrp.files.numbers import looks_like_number, number_readings
+from ddcrp.files.table import name_words
+
+_CODE = re.compile(r"0\d{3,}|\d{17,}")
+_DATE_WORDS = {"date", "datum", "fecha", "day", "month", "period", "time", "yyyymmdd", "yyyymm"}
+_COMPACT_DATES = (
+    re.compile(r"(1[6-9]\d\d|20\d\d)\.?(0[1-9]|1[0-2])([0-3]\d)?"),
+    re.compile(r"(0[1-9]|1[0-2])\.(1[6-9]\d\d|20\d\d)"),
+)
+_SPREADSHEET_EPOCH = pd.Timestamp("1899-12-30")
+
+
+class Column:
+    """One column's cells, and the ways in which its distinct non-missing ``texts`` can be read."""
+
+    def __init__(self, name: str, cells: Sequence[str], lines: Sequence[int]) -> None:
+        self.name, self.cells, self.lines = name, cells, lines
+        self.notes: list[str] = []
+        codes, distinct = pd.factorize(np.array(cells, dtype=object))
+        present = np.array([cell[-1:].isdigit() or not is_missing(cell) for cell in distinct])
+        self.texts: list[str] = distinct[present].tolist()
+        self.codes = np.where(present, np.cumsum(present) - 1, -1)[codes]
+        self._sample = [self.texts[code] for code in self.codes[self.codes >= 0][:: len(cells) // 40 + 1]]
+
+    @cached_property
+    def numbers(self) -> dict[str, np.ndarray]:
+        """Codes such as 02134 are names, and would lose digits as numbers."""
+        if not any(map(looks_like_number, self._sample)):
+            return {}
+        if any(map(_CODE.fullmatch, self._sample)) and all(map(str.isdecimal, self.texts)):
+            return {}
+        return {k: v for k, v in number_readings(self.texts).items() if self._mostly(np.isfinite(v))}
+
+    @cached_property
+    def dates(self) -> list[DateReading]:
+        texts = self._compact_dates()
+        if texts is None and (self.numbers or not any(map(looks_like_date, self._sample))):
+            return []
+        return [
+            reading for reading in date_readings(texts or self.texts) if self._mostly(reading.dates.notna())
+        ]
+
+    def read(self, date_order: str | None, decimal: str | None) -> pd.Series:
+        if not self.texts:
+            return self._spread(np.empty(0))
+        if self.dates:
+            return self._spread(self._as_dates(date_order))
+        if self.numbers:
+            return self._spread(self._as_numbers(decimal))
+        if all(text.lower() in YES_OR_NO for text in self.texts):
+            return self._spread(np.array([YES_OR_NO[text.lower()] for text in self.texts]))
+        return self.as_text()
+
+    def as_text(self) -> pd.Series:
+        """Marks such as NA stay, since in a column of names they may be names."""
+        return pd.Series([unicodedata.normalize("NFC", cell) or None for cell in self.cells], dtype=object)
+
+    def _mostly(self, readable: np.ndarray) -> bool:
+        return bool(2 * readable[self.codes[self.codes >= 0]].sum() >= (self.codes >= 0).sum())
+
+    def _spread(self, values: np.ndarray | pd.DatetimeIndex) -> pd.Series:
+        return pd.Series(values).reindex(self.codes).reset_index(drop=True)
+
+    def _refuse(self, faulty: np.ndarray, cause: str) -> None:
+        if faulty.any():
+            row = int(np.argmax(self.codes == np.argmax(faulty)))
+            raise bad_cell(self.name, self.lines[row], self.cells[row], cause)
+
+    def _compact_dates(self) -> list[str] | None:
+        """20210320, 202103 and 03.2021 pass as numbers, but the gaps between them would be wrong."""
+        if self._sample and _DATE_WORDS & set(name_words(self.name)):
+            for compact in _COMPACT_DATES:
+                if 10 * sum(bool(compact.fullmatch(text)) for text in self._sample) >= 9 * len(self._sample):
+                    return [compact.sub(lambda m: " ".join(m.groups("")), text) for text in self.texts]
+        return None
+
+    def _as_numbers(self, decimal: str | None) -> np.ndarray | pd.DatetimeIndex:
+        if len(self.numbers) > 1 and decimal is None:
+            differs = int(np.argmax(self.numbers["point"] != self.numbers["comma"]))
+            point, comma = (f"{values[differs]:.10g}" for values in self.numbers.values())
+            cause = (
+                f"In column {quoted(self.name)}, {quoted(self.texts[differs])} could be {point} or {comma}"
+            )
+            answers = {"point": f"Decimal point: it is {point}", "comma": f"Decimal comma: it is {comma}"}
+            raise AmbiguousError(cause, "decimal", answers)
+        values = self.numbers.get(decimal or "", next(iter(self.numbers.values())))
+        self._refuse(~np.isfinite(values), "is not a number like the others. Correct it, or empty the cell")
+        if "date" in name_words(self.name) and values.min() > 10_000 and values.max() < 80_000:
+            self.notes.append(f"Read {quoted(self.name)} as a spreadsheet's day numbers.")
+            return (_SPREADSHEET_EPOCH + pd.to_timedelta(values, unit="D")).round("s")
+        return values
+
+    def _as_dates(self, date_order: str | None) -> pd.DatetimeIndex:
+        allowed = [reading for reading in self.dates if date_order in (None, reading.order)]
+        if date_order and not allowed and all(reading.order for reading in self.dates):
+            unambiguous = np.asarray(self.dates[0].dates.day > 12)
+            self._refuse(unambiguous, f"is not a date in the order {date_order}")
+        readings = likeliest(allowed or self.dates)
+        dates, form, _ = readings[0]
+        self._refuse(np.asarray(dates.isna()), "is not a date like the others. Correct it, or empty the cell")
+        if len(readings) > 1:
+            raise self._day_or_month(readings[0], readings[1])
+        if form != "ISO":
+            self._refuse(np.array(["y" not in form.lower()]), "has no year. Add the year to the dates")
+            example = f"{quoted(self.texts[0])} is {_in_words(dates[0])}"
+            self.notes.append(f"Read {quoted(self.name)} as dates: {example}.")
+        return dates
+
+    def _day_or_month(self, day_first: DateReading, month_first: DateReading) -> AmbiguousError:
+        k = int(np.argmax(day_first.dates != month_first.dates))
+        day, month = _in_words(day_first.dates[k]), _in_words(month_first.dates[k])
+        return AmbiguousError(
+            f"The dates in column {quoted(self.name)} could be day-first or month-first: "
+            f"{quoted(self.texts[k])} is {day} or {month}",
+            "date_order",
+            {"dmy": f"Day first: it is {day}", "mdy": f"Month first: it is {month}"},
+        )
+
+
+def _in_words(date: pd.Timestamp) -> str:
+    return f"{date.day} {date.month_name()} {date.year}"

@@ -1,0 +1,40 @@
+"""The error that asks a question, and the wording that messages share."""
+
+from collections.abc import Sequence
+
+
+class AmbiguousError(ValueError):
+    """A file can be read in two ways. Pass one of ``answers`` as the reader's ``option`` to settle it.
+
+    ``answers`` maps each value of the option to what it would mean for this file.
+    """
+
+    def __init__(self, cause: str, option: str, answers: dict[str, str]) -> None:
+        super().__init__(cause, option, answers)
+        self.cause, self.option, self.answers = cause, option, answers
+
+    def __str__(self) -> str:
+        return f"{self.cause}. Pass " + " or ".join(f"{self.option}={answer!r}" for answer in self.answers)
+
+
+def quoted(text: str) -> str:
+    """A user's text for a message: short, on one line, and with no control characters."""
+    return repr(text if len(text) <= 40 else text[:39] + "…")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Sequence[object], most: int = 6) -> str:
+    """The first few items, with text quoted."""
+    shown = ", ".join(quoted(item) if isinstance(item, str) else str(item) for item in items[:most])
+    return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
+
+
+def on_lines(lines: Sequence[int]) -> str:
+    return f"line{'' if len(lines) == 1 else 's'} {listed(lines)}"
+
+
+def bad_cell(column: str, line: int, cell: str, cause: str) -> ValueError:
+    return ValueError(f"Column {quoted(column)}, line {line}: {quoted(cell)} {cause}")

@@ -1,0 +1,124 @@
+"""Reading a column's numbers and dates, or refusing to guess."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ddcrp import files
+from tests.saved_files import AMBIGUOUS, MISSING, TYPO
+
+
+def column(cells, name="v", separator="\t", **options):
+    text = "".join(f'{k}{separator}"{cell}"\n' for k, cell in enumerate(cells))
+    return files.read_table(f"k{separator}{name}\n{text}".encode(), **options).frame[name].tolist()
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1,234.5", "12", "1,000,000"], [1234.5, 12, 1e6]),
+        (["1.234,5", "12", "0,25"], [1234.5, 12, 0.25]),
+        (["1\u202f234,5", "1'000", "7"], [1234.5, 1000, 7]),
+        (["12,34,567", "1,000.5"], [1234567, 1000.5]),
+        (["−3.5", "(2.5)", "4.5-", "+1e3"], [-3.5, -2.5, -4.5, 1000]),
+        (["$1,200.50", "-$3.00", "0"], [1200.5, -3, 0]),
+        (["12.5%", "7 %"], [12.5, 7]),
+        (["1.234", "2.500"], [1.234, 2.5]),
+        (["0,125", "1,250"], [0.125, 1.25]),
+        (["Yes", "no", "TRUE"], [1, 0, 1]),
+        (["02134", "10001"], ["02134", "10001"]),
+    ],
+)
+def test_numbers(cells, values):
+    assert column(cells) == values
+
+
+def test_a_mark_that_could_be_decimal_or_thousands_is_settled_or_asked_about():
+    assert column(["1,120", "963"], separator=",") == [1120, 963]
+    assert files.read_table(b"a;b\n1.120;0,5\n963;1,5\n").frame["a"].tolist() == [1120, 963]
+    with pytest.raises(files.AmbiguousError, match=r"1\.12 or 1120"):
+        column(["1.120", "963"], separator=";")
+    assert column(["1.120", "963"], separator=";", decimal="comma") == [1120, 963]
+    assert column(["1.120", "963"], separator=";", decimal="point") == [1.12, 963]
+
+
+@pytest.mark.parametrize("bad", ["1O.4", "12x", "inf", "1e999", "<5", "1,5", "3 km", "1_0", "--5"])
+def test_a_typo_is_named(bad):
+    with pytest.raises(ValueError, match=f"Column 'v', line 4: '{bad}'"):
+        column(["1.5", "2.5", bad, "4.5"])
+
+
+def test_a_fault_can_wait_until_its_column_is_used():
+    table = files.read_table(TYPO, strict=False)
+    assert (table.kind("day"), table.kind("depth")) == ("date", "faulty")
+    assert "line 5: '4l.2'" in str(table.faults["depth"])
+
+
+def test_missing_marks_keep_their_rows():
+    depth = files.read_table(MISSING).frame["depth"]
+    assert np.flatnonzero(depth.isna()).tolist() == [2, 8, 16]
+    assert "-999 (line 3)" in files.read_table(b"t,v\n1,5\n2,-999\n3,-6\n").notes[0]
+
+
+@pytest.mark.parametrize(
+    ("start", "step", "form"),
+    [
+        ("2019-02-01", "MS", "%d/%m/%Y"),
+        ("2019-02-01", "MS", "%m/%d/%Y"),
+        ("2001-06-01", "MS", "%b-%y"),
+        ("2001-06-01", "MS", "%y-%b"),
+        ("1960-01-01", "YS", "%b-%y"),
+        ("2019-02-01", "MS", "%B %Y"),
+        ("2019-02-01", "MS", "%Y-%m"),
+        ("2019-02-01", "MS", "%YM%m"),
+        ("2019-02-01", "MS", "%m.%Y"),
+        ("2019-02-01", "MS", "%Y%m"),
+        ("2019-02-20", "D", "%Y%m%d"),
+        ("2019-02-20", "B", "%d/%m/%y"),
+        ("2019-02-20", "D", "%y-%m-%d"),
+        ("2019-02-20", "D", "%A, %B %d, %Y"),
+        ("2019-02-20", "D", "%d-%b-%y"),
+        ("2019-02-20", "7h", "%m/%d/%Y %I:%M %p"),
+        ("2019-02-20", "61s", "%Y-%m-%dT%H:%M:%SZ"),
+    ],
+)
+def test_dates(start, step, form):
+    dates = pd.date_range(start, periods=30, freq=step)
+    assert column(dates.strftime(form), "date") == dates.tolist()
+
+
+@pytest.mark.parametrize(
+    ("cells", "dates"),
+    [
+        (["2020 Q4", "2021-Q1"], ["2020-10-01", "2021-01-01"]),
+        (["1st March 2020", "2. Mai 2020", "3 août 2020"], ["2020-03-01", "2020-05-02", "2020-08-03"]),
+        (["2021-03-28T01:30+01:00", "2021-03-28T03:30+02:00"], ["2021-03-28 00:30", "2021-03-28 01:30"]),
+        (["44275", "44276"], ["2021-03-20", "2021-03-21"]),
+    ],
+)
+def test_other_dates(cells, dates):
+    assert column(cells, "date") == [pd.Timestamp(date) for date in dates]
+
+
+def test_day_or_month_is_never_guessed():
+    with pytest.raises(files.AmbiguousError, match="4 May 2022 or 5 April 2022") as asked:
+        files.read_table(AMBIGUOUS)
+    months = [files.read_table(AMBIGUOUS, date_order=a).frame["day"][0].month for a in asked.value.answers]
+    assert months == [5, 4]
+    with pytest.raises(files.AmbiguousError):
+        column([f"01/{month:02}/2020" for month in range(1, 13)])
+    assert files.read_table(b"a,b\n03/04/2021,25/04/2021\n").frame["a"][0].month == 4
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "cause"),
+    [
+        (["2021-02-27", "2021-02-28", "2021-02-30"], {}, "line 4: '2021-02-30' is not a date"),
+        (["25/01/2021", "26/01/2021", "01/27/2021"], {}, "line 4: '01/27/2021' is not a date"),
+        (["01/02/2021", "25/01/2021"], {"date_order": "mdy"}, "line 3: '25/01/2021'"),
+        (["Jan-29", "Jan-30", "Jan-31", "Feb-01", "Feb-02"], {}, "has no year"),
+    ],
+)
+def test_bad_dates_are_named(cells, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        column(cells, **options)
