@@ -12,3 +12,4 @@ from .enumeration.law import exact as exact
 from .enumeration.result import Exact as Exact
 from .language import language_log_likelihood as language_log_likelihood
 from .prior import Prior as Prior
+from . import fitting as fitting

@@ -1,0 +1,1 @@
+"""Exact answers for up to ten customers, by listing every partition."""

@@ -1,0 +1,100 @@
+"""How much a prior's law changes when its customers trade places.
+
+An ``order`` is a permutation of the rows: customer ``i`` takes the time, or place, that customer
+``order[i]`` had. So ``[0, 2, 1, 3]`` swaps the second and third, and the permuted ``Time(t)`` is
+``Time(t[order])`` (tied times also trade their turns). An exchangeable law, such as the CRP's, is the
+same for every order. Nothing here is compiled.
+"""
+
+import itertools
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ddcrp import checks
+from ddcrp.arrays import Floats, Longs
+from ddcrp.enumeration.law import check_prior, log_table_probabilities
+from ddcrp.enumeration.listing import sum_over_tables
+from ddcrp.enumeration.result import Exact
+from ddcrp.prior import Prior
+from ddcrp.table_weights import MAX_CUSTOMERS, membership
+
+MAX_SEARCH = 7
+_BLOCK_ORDERS = 64
+
+
+class Violation(NamedTuple):
+    """An order, and the total variation between the law and the law under that order."""
+
+    order: Longs
+    total_variation: float
+
+
+def permuted_law(prior: Prior, order: Any) -> Exact:
+    """The law of the partition after the customers trade places, row for row with ``exact(prior)``."""
+    tables, order = _checked(prior, order)
+    return Exact(prior.n, _permuted_laws(tables, order[None])[:, 0])
+
+
+def total_variation(prior: Prior, order: Any) -> float:
+    """The most that ``order`` changes the probability of any event about the partition, for N ≤ 10."""
+    tables, order = _checked(prior, order)
+    return float(_total_variations(tables, order[None])[0])
+
+
+def total_variation_curve(prior: Prior, order: Any, parameters: Any) -> Floats:
+    """`total_variation` at each of these widths, scales or midpoints of the prior's decay."""
+    check_prior(prior)
+    if prior.decay is None:
+        raise ValueError("prior was made from weights, so it has no decay to vary")
+    decays = [
+        prior.decay.with_parameter(value) for value in checks.numbers("parameters", parameters).tolist()
+    ]
+    return np.array([total_variation(prior.replace(decay=decay), order) for decay in decays])
+
+
+def worst_permutation(prior: Prior) -> Violation:
+    """The order that changes the law most, for up to 7 customers.
+
+    Of equally bad orders it gives the first, so an exchangeable law gives the order that moves nobody.
+    """
+    check_prior(prior, MAX_SEARCH, "the search of every permutation")
+    orders = np.array(list(itertools.permutations(range(prior.n))))
+    distances = _total_variations(log_table_probabilities(prior.log_weight_matrix()), orders)
+    worst = np.argmax(distances >= distances.max() - 1e-13)
+    return Violation(orders[worst], float(distances[worst]))
+
+
+def permuted_log_probs(prior: Prior, labels: Any, orders: Any) -> Floats:
+    """One partition's log probability under each of ``orders``, (P, N). Any N if the prior is sequential."""
+    check_prior(prior)
+    labels = np.asarray(labels)
+    if labels.shape != (prior.n,):
+        raise ValueError(f"labels must have shape ({prior.n},), not {labels.shape}")
+    occupants = np.argsort(_permutations("orders", orders, prior.n, 2), axis=1)
+    return np.array([prior.partition_log_prob(seated) for seated in labels[occupants]])
+
+
+def _checked(prior: Prior, order: Any) -> tuple[Floats, Longs]:
+    check_prior(prior, MAX_CUSTOMERS, "an exact answer")
+    order = _permutations("order", order, prior.n, 1)
+    return log_table_probabilities(prior.log_weight_matrix()), order
+
+
+def _permutations(name: str, values: Any, n: int, ndim: int) -> Longs:
+    orders = checks.row_numbers(name, values, n, (ndim,))
+    if orders.shape[-1] != n or (np.sort(orders) != np.arange(n)).any():
+        raise ValueError(f"{name} must list each of the rows 0 to {n - 1} once")
+    return orders
+
+
+def _permuted_laws(tables: Floats, orders: Longs) -> Floats:
+    """(partitions, P) log probabilities: a table now has the probability of the places that it took."""
+    return sum_over_tables(tables[membership(orders.shape[1]) @ (1 << orders.T)])
+
+
+def _total_variations(tables: Floats, orders: Longs) -> Floats:
+    before = np.exp(sum_over_tables(tables))[:, None]
+    blocks = np.split(orders, range(_BLOCK_ORDERS, len(orders), _BLOCK_ORDERS))
+    changes = [np.abs(np.exp(_permuted_laws(tables, block)) - before).sum(axis=0) for block in blocks]
+    return np.concatenate(changes) / 2
