@@ -54,7 +54,8 @@ def read_table(
             series[column.name], faults[column.name] = column.as_text(), fault.with_traceback(None)
     frame, lines = pd.DataFrame(series), np.array(layout.lines)
     notes = [*grid.notes, *layout.notes, *(note for column in columns for note in column.notes)]
-    return Table(frame, (*notes, *_sentinel_notes(frame, lines)), faults, lines)
+    faulty_dates = tuple(column.name for column in columns if column.name in faults and column.dates)
+    return Table(frame, (*notes, *_sentinel_notes(frame, lines)), faults, faulty_dates, lines)
 
 
 def read_grid(source: Source, sheet: str | None = None) -> Grid:

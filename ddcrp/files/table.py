@@ -15,12 +15,14 @@ class Table:
     """The columns of ``frame`` are numbers, dates or text, with NaN or NaT where a value is missing.
 
     ``notes`` tell the user what was skipped or decided. ``faults`` holds an error for each column that was
-    kept as text because of a typo or an ambiguity. ``lines`` is each row's line in the file.
+    kept as text because of a typo or an ambiguity. ``faulty_dates`` names those of them that hold dates.
+    ``lines`` is each row's line in the file.
     """
 
     frame: pd.DataFrame
     notes: tuple[str, ...] = ()
     faults: dict[str, ValueError] = field(default_factory=dict)
+    faulty_dates: tuple[str, ...] = ()
     lines: np.ndarray | None = None
 
     def find(self, name: str) -> str:

@@ -1,0 +1,20 @@
+"""From a table and a few choices to a fitted model. The command and the Workbench both come this way."""
+
+from ddcrp.fitting.choices import DECAYS, LIKELIHOODS, Choices
+from ddcrp.fitting.columns import Columns, choose_columns
+from ddcrp.fitting.model import Model, build_model
+from ddcrp.fitting.results import results_table
+from ddcrp.fitting.solve import Answer, solve
+
+__all__ = [
+    "DECAYS",
+    "LIKELIHOODS",
+    "Answer",
+    "Choices",
+    "Columns",
+    "Model",
+    "build_model",
+    "choose_columns",
+    "results_table",
+    "solve",
+]

@@ -1,0 +1,97 @@
+"""The distance between a table's rows, and a decay to suit it."""
+
+import numpy as np
+import pandas as pd
+
+from ddcrp import decays, distances
+from ddcrp.files.dates import MONTH_NAMES
+from ddcrp.files.errors import bad_cell, quoted
+from ddcrp.files.table import Table
+from ddcrp.fitting.choices import DECAYS, Choices
+from ddcrp.fitting.columns import Columns
+
+# Every sweep visits every pair that has weight, so the default stops well short of the library's limit.
+MAX_ROWS_FOR_ALL_PAIRS = 500
+_NEIGHBOURS_IN_A_WINDOW = 10
+
+
+def positions(table: Table, columns: Columns) -> tuple[pd.DataFrame, list[str]]:
+    """Each row's time or place, with NaN where it has none; and notes."""
+    if not columns.distance:
+        return pd.DataFrame({"row": np.arange(len(table.frame)) + 1}), []
+    places = table.frame[list(columns.distance)].reset_index(drop=True)
+    if columns.kind == "latlon":
+        for name, limit in zip(columns.distance, (90, 360), strict=True):
+            if (outside := (places[name].abs() > limit).to_numpy()).any():
+                cell = f"{places[name][outside].iloc[0]:g}"
+                raise bad_cell(name, table.lines_of(outside)[0], cell, f"is not within ±{limit} degrees")
+    if columns.kind == "time" and (joined := _joined_dates(table, columns.distance[0])):
+        return joined
+    return places, []
+
+
+def make_distance(
+    kind: str, places: pd.DataFrame, edges: np.ndarray | None, two_way: bool
+) -> distances.Distance:
+    if kind == "graph":
+        return distances.Graph(edges, len(places))
+    if kind == "latlon":
+        return distances.Haversine(places.iloc[:, 0], places.iloc[:, 1])
+    if kind == "coords":
+        return distances.Euclidean(places)
+    return distances.Time(places.iloc[:, 0], sequential=not two_way)
+
+
+def unit_of(kind: str, places: pd.DataFrame) -> str:
+    """What distances are measured in, or "" if the table does not say."""
+    if kind == "time":
+        years = str(places.columns[0]).casefold() == "year"
+        return "days" if places.dtypes.iloc[0].kind == "M" else "years" if years else ""
+    return {"latlon": "km", "graph": "hops", "order": "rows"}.get(kind, "")
+
+
+def choose_decay(distance: distances.Distance, choices: Choices) -> tuple[decays.Decay, list[str]]:
+    """The decay asked for, or else the exponential wherever it is affordable. Learning starts from it."""
+    name, notes = choices.decay or "exponential", []
+    running_sums = isinstance(distance, distances.Time) and distance.sequential
+    if choices.decay is None and not running_sums and distance.n > MAX_ROWS_FOR_ALL_PAIRS:
+        name = "window"
+        notes = [f"With {distance.n:,} rows, weighing every pair would be slow, so the decay is a window."]
+    if name == "constant":
+        return decays.Constant(), notes
+    step, neighbourhood = _spacing(distance)
+    parameter = choices.scale or (neighbourhood if name == "window" else 2 * step)
+    if name == "logistic":
+        return decays.Logistic(parameter, softness=step), notes
+    return DECAYS[name](parameter), notes  # type: ignore[call-arg]
+
+
+def _spacing(distance: distances.Distance) -> tuple[float, float]:
+    """The usual distance to the nearest other place, and a width that takes in a few neighbours."""
+    if isinstance(distance, distances.Graph):
+        return 1.0, 2.0
+    gaps = distance.survey()
+    gaps[gaps == 0] = np.inf
+    nearest = np.sort(gaps, axis=1)[:, :_NEIGHBOURS_IN_A_WINDOW]
+    nearest = np.where(np.isfinite(nearest), nearest, np.nan)[np.isfinite(nearest[:, 0])]
+    if not len(nearest):
+        return 1.0, 2.0
+    step = np.median(nearest[:, 0])
+    return float(f"{step:.3g}"), float(f"{np.median(np.nanmax(nearest, axis=1)) + step / 2:.3g}")
+
+
+def _joined_dates(table: Table, year: str) -> tuple[pd.DataFrame, list[str]] | None:
+    """Dates from separate columns for the year, the month and perhaps the day."""
+    by_name = {name.casefold(): name for name in table.frame.columns}
+    if year.casefold() != "year" or "month" not in by_name or table.kind(year) != "number":
+        return None
+    names = {part: by_name[part] for part in ("year", "month", "day") if part in by_name}
+    parts = pd.DataFrame({"day": 1, **{part: table.frame[name] for part, name in names.items()}})
+    if table.kind(names["month"]) == "text":
+        short = parts["month"].str.lower().map(MONTH_NAMES)
+        parts["month"] = pd.to_datetime(short, format="%b").dt.month
+    dates = pd.to_datetime(parts.apply(pd.to_numeric, errors="coerce"), errors="coerce")
+    if 2 * dates.isna().sum() > len(dates):
+        return None
+    note = f"Joined {', '.join(map(quoted, names.values()))} into dates."
+    return dates.reset_index(drop=True).to_frame("date"), [note]

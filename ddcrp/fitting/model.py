@@ -1,0 +1,124 @@
+"""A table and a user's choices, as a prior, a likelihood and data."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import ddcrp
+from ddcrp.files.errors import counted, listed, on_lines
+from ddcrp.files.table import Table
+from ddcrp.fitting.choices import LIKELIHOODS, Choices
+from ddcrp.fitting.columns import Columns, check_columns, choose_columns
+from ddcrp.fitting.distance import choose_decay, make_distance, positions, unit_of
+from ddcrp.fitting.likelihood import choose_likelihood
+from ddcrp.likelihoods import Likelihood
+from ddcrp.prior import Prior
+
+_STARTING_ALPHA = 0.1
+_KINDS = {
+    "time": "time in {}",
+    "coords": "straight lines in {}",
+    "latlon": "great circles from {}",
+    "graph": "hops along the edges",
+    "order": "the order of the rows",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """What inference needs. Customers are the table's rows that ``kept`` marks: those with a time or place.
+
+    ``x`` is ``(N, D)``, and ``places`` has each customer's time or coordinates. Distances are in ``unit``.
+    """
+
+    prior: Prior
+    likelihood: Likelihood
+    x: np.ndarray
+    learn_alpha: bool
+    learn_decay: bool
+    columns: Columns
+    places: pd.DataFrame
+    unit: str
+    kept: np.ndarray
+    notes: tuple[str, ...]
+
+    @property
+    def learning(self) -> dict[str, Any]:
+        """The keywords that tell ``gibbs`` and ``Sampler`` what to learn."""
+        return {"learn_alpha": self.learn_alpha, "learn_decay": self.learn_decay}
+
+    def describe(self) -> list[str]:
+        """The choices that were made, a line each."""
+        return [
+            f"Distance: {_KINDS[self.columns.kind].format(listed(self.columns.distance))}",
+            f"Values: {listed(self.columns.values, 12)}",
+            f"Model: {type(self.prior.decay).__name__} decay, {type(self.likelihood).__name__} likelihood",
+        ]
+
+    def gibbs(self, **options: Any) -> Any:
+        """``ddcrp.gibbs``, learning whatever was not given."""
+        return ddcrp.gibbs(self.prior, self.likelihood, self.x, **self.learning, **options)
+
+    def fixed_by(self, fit: Any) -> "Model":
+        """This model, with what a Gibbs fit learned held at its posterior median."""
+        prior = self.prior
+        if self.learn_alpha:
+            prior = prior.replace(alpha=float(np.median(fit.alpha)))
+        if self.learn_decay and prior.decay is not None:
+            prior = prior.replace(decay=prior.decay.with_parameter(float(np.median(fit.decay_parameter))))
+        return replace(self, prior=prior, learn_alpha=False, learn_decay=False)
+
+    def check_variational(self) -> None:
+        if not self.prior.sequential:
+            raise ValueError(
+                "The variational method needs links that only go back in time. Use Gibbs"
+            )
+
+    def for_variational(self, seed: int | None = None) -> "Model":
+        """This model with nothing left to learn: a short Gibbs run supplies what was not given."""
+        self.check_variational()
+        if not (self.learn_alpha or self.learn_decay):
+            return self
+        return self.fixed_by(self.gibbs(draws=100, warmup=150, chains=2, seed=seed, progress=False))
+
+
+def build_model(table: Table, choices: Choices | None = None, edges: np.ndarray | None = None) -> Model:
+    """With ``edges`` (pairs of row numbers), distance is hops along them unless ``choices`` names another."""
+    choices = choices or Choices()
+    columns = choose_columns(table, choices, graph=edges is not None)
+    check_columns(table, columns)
+    places, place_notes = positions(table, columns)
+    kept, kept_notes = _placed_rows(table, columns, places)
+    places = places[kept].reset_index(drop=True)
+    distance = make_distance(columns.kind, places, edges, choices.two_way)
+    decay, decay_notes = choose_decay(distance, choices)
+    likelihood, value_notes = choose_likelihood(table, columns.values, choices.likelihood)
+    return Model(
+        prior=Prior(distance, decay, choices.alpha or _STARTING_ALPHA),
+        likelihood=LIKELIHOODS[likelihood](),
+        x=table.frame[list(columns.values)].to_numpy(float)[kept],
+        learn_alpha=choices.alpha is None,
+        learn_decay=choices.scale is None and decay.parameter is not None,
+        columns=columns,
+        places=places,
+        unit=unit_of(columns.kind, places),
+        kept=kept,
+        notes=(*columns.notes, *place_notes, *kept_notes, *value_notes, *decay_notes),
+    )
+
+
+def _placed_rows(table: Table, columns: Columns, places: pd.DataFrame) -> tuple[np.ndarray, list[str]]:
+    """Which rows have a time or place, and what the user should know about the others and about ties."""
+    what = "time" if columns.kind == "time" else "place"
+    kept, notes = places.notna().all(axis=1).to_numpy(), []
+    repeats = int(places[kept].duplicated().sum())
+    if kept.sum() - repeats < 2:
+        raise ValueError(f"Distance needs two different {what}s, but {listed(columns.distance)} has fewer")
+    if not kept.all():
+        where = f"{counted((~kept).sum(), 'row')} ({on_lines(table.lines_of(~kept))})"
+        notes.append(f"There is no {what} for {where}. Such rows stay in the results, with no table.")
+    if repeats:
+        notes.append(f"An earlier row's {what} comes again in {counted(repeats, 'row')}, at distance zero.")
+    return kept, notes

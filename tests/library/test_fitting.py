@@ -1,0 +1,116 @@
+"""Choosing a model for a table."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ddcrp import datasets, decays, files, fitting, likelihoods
+from ddcrp.fitting import Choices
+
+
+def read(text):
+    return files.read_table(text.replace(" / ", "\n").encode(), strict=False)
+
+
+@pytest.mark.parametrize(
+    ("load", "kind", "likelihood"),
+    [
+        (datasets.nile, "time", likelihoods.Gaussian),
+        (datasets.coal, "time", likelihoods.Poisson),
+        (datasets.us_macro, "time", likelihoods.Gaussian),
+        (datasets.penguins, "order", likelihoods.Gaussian),
+        (datasets.earthquakes, "time", likelihoods.Gaussian),
+        (datasets.us_states, "latlon", likelihoods.Gaussian),
+    ],
+)
+def test_real_tables_get_sensible_choices(load, kind, likelihood):
+    data = load()
+    model = fitting.build_model(files.Table(data.frame))
+    assert (model.columns.kind, model.columns.values) == (kind, data.values)
+    assert type(model.likelihood) is likelihood
+    assert model.learning == {"learn_alpha": True, "learn_decay": True}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Mass,Time (s) / 5.5,1 / 4.1,3", ("time", ("Time (s)",), ("Mass",))),
+        ("X,Y,z,site_id / 1,5,2.5,70 / 3,4,1.5,31", ("coords", ("X", "Y"), ("z",))),
+        ("x,y / 1,5 / 3,4", ("order", (), ("x", "y"))),
+        ("n,v / 10,5 / 20,3 / 30,4 / 40,9", ("time", ("n",), ("v",))),
+        ("time spent,v / 9,5 / 3,4", ("order", (), ("time spent", "v"))),
+        ("year,k,v,table,confidence / 2000,7,5,0,0.9 / 2001,7,4,1,1", ("time", ("year",), ("v",))),
+    ],
+)
+def test_columns_are_chosen_by_name_and_content(text, expected):
+    assert fitting.choose_columns(read(text), Choices())[:3] == expected
+
+
+def test_names_match_whatever_their_case():
+    table = read("Start Day,Flow_Rate,other / 1,2,3 / 4,6,5")
+    model = fitting.build_model(table, Choices(time="start_day", values=("FLOW_RATE",), alpha=0.5, scale=3))
+    assert model.x.tolist() == [[2], [6]]
+    assert (model.prior.alpha, model.prior.decay) == (0.5, decays.Exponential(3))
+    assert model.learning == {"learn_alpha": False, "learn_decay": False}
+
+
+def test_year_and_month_columns_make_dates():
+    model = fitting.build_model(read("Year,Month,v / 2020,Dec,1.5 / 2021,Jan,2.5 / 2021,Feb,2.0"))
+    assert model.prior.distance.times.tolist() == [0, 31, 62]
+
+
+def test_other_values_suggest_other_likelihoods():
+    words = datasets.sample_words(datasets.peps().counts, 30, seed=0)
+    wide = np.random.default_rng(0).normal(size=(20, 30))
+    for x, family in [(words, "Multinomial"), (words > 0, "Bernoulli"), (wide, "DiagonalGaussian")]:
+        model = fitting.build_model(files.Table(pd.DataFrame(x).add_prefix("w")))
+        assert type(model.likelihood).__name__ == family
+
+
+def test_missing_values_and_times_are_kept_and_reported():
+    table = read("t,a,b / 1,2.5,3.5 / 2,,4.5 / ,1.5,2.5 / 4,, / 4,3.5,1.5")
+    model = fitting.build_model(table, Choices(likelihood="gaussian"))
+    assert isinstance(model.likelihood, likelihoods.DiagonalGaussian)
+    np.testing.assert_array_equal(model.x, [[2.5, 3.5], [np.nan, 4.5], [np.nan, np.nan], [3.5, 1.5]])
+    said = " ".join(model.notes)
+    for words in [
+        "no time for 1 row (line 4)",
+        "(line 5). They are kept",
+        "(line 3)",
+        "Diagonal",
+        "again in 1",
+    ]:
+        assert words in said
+    results = fitting.results_table(table, model, np.array([0, 0, 1, 1]), np.ones(4))
+    assert files.to_csv(results).splitlines()[2:5] == ["2,,4.5,0,1", ",1.5,2.5,,", "4,,,1,1"]
+
+
+def test_many_places_get_a_window():
+    frame = pd.DataFrame(np.random.default_rng(0).random((20_000, 3)), columns=["x", "y", "z"])
+    model = fitting.build_model(files.Table(frame))
+    assert 5 < len(model.prior.log_weights.columns) / 20_000 < 30
+    assert "the decay is a window" in model.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("text", "choices", "cause"),
+    [
+        ("t,v / 1,2", {}, "only one row"),
+        ("t,v / 1,2 / 2,2", {}, "the same in every row: 'v'"),
+        ("t,v / 1,2 / 1,3", {"time": "t"}, "two different times"),
+        ("t,v / 1,2 / 2,3", {"time": "when"}, "no column 'when'. The columns are 't', 'v'"),
+        ("t,v,s / 1,2,a / 2,3,b", {"values": ("s",)}, "'s' must hold numbers, but has 'a'"),
+        ("lat,lon,v / 1,2,3 / 95,3,4", {}, "'lat', line 3: '95' is not within"),
+        ("t,v / 1,2 / 2,3.5", {"likelihood": "poisson"}, "'v', line 3: '3.5' is not a count"),
+        ("t,v,w / 1,2,5 / 2,3,b7 / 3,4,6", {}, "'w', line 3: 'b7'"),
+        ("t,v / 1,2 / 2,3", {"alpha": 0}, "alpha must be positive"),
+    ],
+)
+def test_what_cannot_be_fitted_is_named(text, choices, cause):
+    with pytest.raises(ValueError, match=cause):
+        fitting.build_model(read(text), Choices(**choices))
+
+
+def test_a_typo_in_an_unused_column_is_no_obstacle():
+    model = fitting.build_model(read("t,v,w / 1,2,5 / 2,3,b7 / 3,4,6"), Choices(values=("v",)))
+    assert model.x.ravel().tolist() == [2, 3, 4]
