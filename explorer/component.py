@@ -1,0 +1,33 @@
+"""The one Streamlit component, which draws every page."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from explorer import links
+from explorer.pages import Page, Request, find, reply
+from explorer.payload import pack
+from explorer.runs import Visit
+
+PLAYER = Path(__file__).parent / "player"
+
+_mount = st.components.v2.component(
+    "player", js=(PLAYER / "entry.js").read_text("utf-8"), isolate_styles=False
+)
+
+
+@st.fragment
+def show(pages: Sequence[Page]) -> None:
+    """Answers the player's latest request. That holds the whole state, so it survives a lost session."""
+    asked = st.session_state.get("player", {}).get("request")
+    request = Request(**asked) if asked else Request(urlencode(st.query_params.to_dict()))
+    page = find(pages, links.read(request.link))
+    visit = st.session_state.setdefault("visit", Visit())
+    if st.session_state.get("page") != page.name:
+        st.session_state["page"] = page.name
+        visit.leave()
+    with st.container(key="drawer"):
+        inputs = page.module.inputs() if hasattr(page.module, "inputs") else None
+    _mount(key="player", data=pack(reply(pages, request, visit, inputs)), on_request_change=lambda: None)

@@ -1,0 +1,1 @@
+"""Data turned into Plotly figures, with no Streamlit import."""

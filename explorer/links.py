@@ -1,0 +1,53 @@
+"""The query string that restores a page: its scene, the settings that differ from the defaults, the playhead."""
+
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+from explorer.settings import SceneSettings
+
+VERSION = "1"
+
+
+@dataclass
+class Link:
+    """`frame` is the playhead, and `more` counts how often a long run was continued."""
+
+    scene: str | None = None
+    frame: int | None = None
+    more: int = 0
+    texts: dict[str, str] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+
+    def settings(self, kind: type[SceneSettings], changes: dict[str, Any], inputs: Any) -> SceneSettings:
+        """The link's settings, after the changes that the user has made since, in order."""
+        known = kind.declared
+        wanted = {
+            name: known[name].read(text) if name in known else text for name, text in self.texts.items()
+        }
+        for name, value in changes.items():
+            for stale in known[name].resets if name in known else ():
+                wanted.pop(stale, None)
+            wanted[name] = value
+        return kind(inputs, **{name: value for name, value in wanted.items() if value is not None})
+
+
+def read(query: str) -> Link:
+    texts = dict(parse_qsl(query, keep_blank_values=True))
+    link = Link(scene=texts.pop("scene", None), texts=texts)
+    if texts.pop("v", VERSION) != VERSION:
+        link.problems.append("its format (it was made by another version, so the picture may differ)")
+    for name in ("frame", "more"):
+        if (text := texts.pop(name, None)) is None:
+            continue
+        if text.isdecimal() and len(text) < 8:
+            setattr(link, name, int(text))
+        else:
+            link.problems.append(f"{name} (it must be a whole number)")
+    return link
+
+
+def write(scene: str, settings: SceneSettings, more: int = 0) -> str:
+    """The player adds `frame`, because only it knows the playhead."""
+    texts = {name: settings.fixed[name].write(settings.values[name]) for name in settings.changed}
+    return urlencode({"v": VERSION, "scene": scene, **texts, **({"more": more} if more else {})})

@@ -1,0 +1,99 @@
+"""A page of the app, and the reply to one request for it. Nothing here touches Streamlit."""
+
+import hashlib
+import importlib
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from types import ModuleType
+from typing import Any
+
+from explorer import links, theme
+from explorer.runs import Visit
+from explorer.settings import SceneSettings
+from explorer.view import View
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Page:
+    """`name` is the module in `explorer.scenes`, and the page's word in a link."""
+
+    name: str
+    title: str
+    number: int | None = None
+
+    @property
+    def module(self) -> ModuleType:
+        return importlib.import_module(f"explorer.scenes.{self.name}")
+
+
+@dataclass
+class Request:
+    """What the player asks for: the page at `link`, with `changes` made to its settings."""
+
+    link: str
+    id: int = 0
+    changes: list[tuple[str, Any]] = field(default_factory=list)
+    opening: bool = True
+    more: int | None = None
+    stopped: bool = False
+    export: str | None = None
+
+
+def find(pages: Sequence[Page], link: links.Link) -> Page:
+    for page in pages:
+        if link.scene in (page.name, None):
+            return page
+    link.problems.append(f"the scene (there is none called {link.scene!r:.40})")
+    link.texts.clear()
+    return pages[0]
+
+
+def reply(pages: Sequence[Page], request: Request, visit: Visit, inputs: Any = None) -> dict[str, Any]:
+    link = links.read(request.link)
+    page = find(pages, link)
+    settings = link.settings(page.module.Settings, dict(request.changes), inputs)
+    more = link.more if request.more is None else request.more
+    problems = link.problems + [f"{name:.40} ({why})" for name, why in settings.refused.items()]
+    visit.begin(more, request.stopped)
+    content = _content(page, settings, visit, request)
+    return {
+        "id": request.id,
+        "page": page,
+        "pages": pages,
+        "palettes": theme.palettes(),
+        "link": links.write(page.name, settings, more),
+        "frame": link.frame,
+        "damage": problems[:6] if request.opening else [],
+        "settings": _describe(settings),
+        "run": visit.end(),
+        **content,
+    }
+
+
+def _content(page: Page, settings: SceneSettings, visit: Visit, request: Request) -> dict[str, Any]:
+    """The view, or a sentence in its place. The library's ValueErrors are written for users."""
+    try:
+        view: View = page.module.view(settings, visit)
+        if view.timeline is not None:
+            key = hashlib.sha256(repr(view.timeline.key).encode()).hexdigest()[:16]
+            view = replace(view, timeline=replace(view.timeline, key=key))
+        return {"view": view}
+    except ValueError as error:
+        log.debug("Refused %s", request.link, exc_info=True)
+        return {"error": f"These settings cannot be shown: {error}"}
+    except Exception:
+        log.exception("Failed to build %s", request.link)
+        return {"error": "Something went wrong with these settings. The server's terminal has the details."}
+
+
+def _describe(settings: SceneSettings) -> dict[str, dict[str, Any]]:
+    described = {}
+    for name, setting in settings.fixed.items():
+        details = {key: value for key, value in setting.details.items() if key != "default"}
+        if "options" in details:  # As pairs, because JavaScript reorders keys that look like numbers.
+            details["options"] = list(details["options"].items())
+        described[name] = {"kind": type(setting).__name__.lower(), "value": settings.values[name], **details}
+    return described

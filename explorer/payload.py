@@ -1,0 +1,68 @@
+"""A reply as bytes: a 4-byte length, that much JSON, then the arrays that the JSON points to.
+
+A dataclass becomes an object whose `kind` is its class's name in lower case.
+"""
+
+import dataclasses
+import json
+import math
+import struct
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+ALIGNMENT = 8
+
+
+def pack(reply: Any) -> bytes:
+    arrays = bytearray()
+    header = json.dumps(_plain(reply, arrays), separators=(",", ":"), allow_nan=False).encode()
+    header += b" " * (-(len(header) + 4) % ALIGNMENT)
+    return struct.pack("<I", len(header)) + header + arrays
+
+
+def _plain(value: Any, arrays: bytearray) -> Any:
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, list | tuple | range):
+        return [item if type(item) is str else _plain(item, arrays) for item in value]
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item, arrays) for key, item in value.items()}
+    if dataclasses.is_dataclass(value):
+        return {"kind": type(value).__name__.lower(), **_plain(vars(value), arrays)}
+    if hasattr(value, "to_plotly_json"):
+        return _plain(value.to_plotly_json(), arrays)
+    if callable(value):
+        return True
+    return _array(np.asarray(value), arrays)
+
+
+def _array(array: NDArray[Any], arrays: bytearray) -> Any:
+    if array.dtype.kind not in "biuf":
+        return array.astype(str).tolist()
+    if array.ndim == 0:
+        return _plain(array.item(), arrays)
+    array = array.astype(_narrowest(array), copy=False)
+    arrays += bytes(-len(arrays) % ALIGNMENT)
+    pointer = {"$array": array.dtype.name, "at": len(arrays), "shape": array.shape}
+    arrays += array.tobytes()
+    return pointer
+
+
+def _narrowest(array: NDArray[Any]) -> type:
+    """The smallest type that still draws the array faithfully."""
+    finite = array[np.isfinite(array)] if array.dtype.kind == "f" else array
+    if finite.size == 0:
+        return np.float32
+    low, high = float(finite.min()), float(finite.max())
+    if array.dtype.kind != "f":
+        for kind in (np.uint8, np.int16, np.int32):
+            if np.iinfo(kind).min <= low and high <= np.iinfo(kind).max:
+                return kind
+        return np.float64
+    reach = max(-low, high)
+    return np.float32 if array.ndim > 1 and 1e-30 < reach < min(1e30, 1e3 * (high - low)) else np.float64

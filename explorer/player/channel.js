@@ -1,0 +1,97 @@
+// Requests to the server. One is in flight at a time, and changes made meanwhile merge into the next.
+const POLL_MS = 120;
+const OVERTAKE_MS = 1200;
+
+export class Channel {
+  id = 0;
+  answered = -1;
+  link = "";
+  flying = { changes: [], opening: true };
+  waiting = null;
+  stopped = false;
+  sentAt = 0;
+
+  constructor() {
+    addEventListener("popstate", () => this.open(location.search.slice(1)));
+  }
+
+  get idle() {
+    return !this.waiting && (!this.flying || this.flying.poll);
+  }
+
+  /** Changes that the server has not confirmed, oldest first. */
+  get unconfirmed() {
+    return [...(this.flying?.changes ?? []), ...(this.waiting?.changes ?? [])];
+  }
+
+  change(changes) {
+    this.stopped = false;
+    this.ask({ changes: merge(this.waiting?.changes ?? [], Object.entries(changes)), more: 0 });
+  }
+
+  visit(link) {
+    this.stage.writeAddress();
+    history.pushState(null, "", `?${link}`);
+    this.open(link);
+  }
+
+  open(link) {
+    Object.assign(this, { link, stopped: false, flying: null, waiting: null });
+    this.ask({ opening: true });
+  }
+
+  stop(stopped, more) {
+    this.stopped = stopped;
+    this.ask({ more });
+  }
+
+  ask(request) {
+    this.waiting = { changes: [], ...this.waiting, poll: false, ...request };
+    clearTimeout(this.timer);
+    // A reply that is slow, or was lost with the connection, must not hold up what comes after it.
+    const delay = this.flying ? this.sentAt + OVERTAKE_MS - performance.now() : 0;
+    if (delay > 0) this.timer = setTimeout(() => this.send(), delay);
+    else this.send();
+    this.stage.showBusy(!this.idle);
+  }
+
+  send() {
+    clearTimeout(this.timer);
+    this.flying = { ...this.flying, ...this.waiting, changes: merge([], this.unconfirmed) };
+    this.waiting = null;
+    this.sentAt = performance.now();
+    const { poll, ...request } = this.flying;
+    this.post({ opening: false, ...request, id: ++this.id, link: this.link, stopped: this.stopped });
+    // Ask again if nothing comes back, so that the page recovers by itself after a lost connection.
+    this.timer = setTimeout(() => this.send(), 5000);
+  }
+
+  receive(reply) {
+    if (reply.id !== this.id) {
+      // A new session knows nothing of this page until it is told.
+      if (reply.id === 0) this.ask({});
+      return;
+    }
+    const { opening } = this.flying ?? {};
+    const fresh = reply.id !== this.answered;
+    Object.assign(this, { answered: reply.id, flying: null, link: reply.link });
+    clearTimeout(this.timer);
+    const took = fresh && reply.id ? performance.now() - this.sentAt : 0;
+    if (this.waiting) this.send();
+    else if (reply.run?.unfinished && !this.stopped) {
+      this.timer = setTimeout(() => this.ask({ poll: true }), Math.min(2000, Math.max(POLL_MS, took - POLL_MS)));
+    }
+    this.stage.show(reply, Boolean(opening));
+    this.stage.showBusy(!this.idle);
+  }
+}
+
+/** Later changes win, and move to the end, because one setting can reset another. */
+function merge(earlier, later) {
+  const merged = new Map(earlier);
+  for (const [name, value] of later) {
+    merged.delete(name);
+    merged.set(name, ArrayBuffer.isView(value) ? [...value] : value);
+  }
+  return [...merged];
+}

@@ -1,0 +1,110 @@
+// A Plotly panel. The playhead is a line laid over the chart, so that playing does not redraw it.
+import { h, load } from "./dom.js";
+import { atFrame } from "./payload.js";
+import { FONT, lerp } from "./space.js";
+
+const CONFIG = { displayModeBar: false, showTips: false };
+let loading = null;
+
+/** Plotly takes a second to parse, so it waits until the pictures have been painted. */
+function plotly() {
+  loading ??= globalThis.Plotly
+    ? Promise.resolve()
+    : new Promise((resolve) => setTimeout(resolve, 60)).then(() => load("script", { src: new URL("plotly.min.js", import.meta.url) }));
+  return loading;
+}
+
+export class Chart {
+  plot = h("div", { class: "plot" });
+  cursor = h("div", { class: "cursor", hidden: true });
+  element = h("div", { class: "chart", role: "img" }, this.plot, this.cursor);
+  readyAt = 0;
+
+  constructor(stage) {
+    this.stage = stage;
+    this.observer = new ResizeObserver(() => this.redraw());
+    this.observer.observe(this.element);
+    plotly().then(() => this.redraw());
+  }
+
+  dispose() {
+    this.observer.disconnect();
+    globalThis.Plotly?.purge(this.plot);
+  }
+
+  update(spec) {
+    this.spec = spec;
+    this.element.ariaLabel = `Chart: ${atFrame(spec.title, 0)}`;
+    this.stale = true;
+    // The pictures are painted first.
+    this.readyAt = Math.max(this.readyAt, performance.now() + 20);
+  }
+
+  redraw() {
+    this.stale = true;
+    this.stage.wake();
+  }
+
+  /** Returns true while it has drawing left to do. */
+  show({ time, frame }) {
+    this.stale ||= frame !== this.frame && Object.keys(this.spec.frames).length > 0;
+    if (!this.element.clientWidth) return false;
+    if (this.stale && globalThis.Plotly && performance.now() >= Math.max(this.readyAt, this.stage.chartsRestUntil)) this.render(frame);
+    this.placeCursor(time);
+    return this.stale;
+  }
+
+  render(frame) {
+    const began = performance.now();
+    const { figure, frames } = this.spec;
+    const traces = figure.data.map((trace, i) => withFrame(themed(trace, this.stage.theme), frames[i], frame));
+    const { clientWidth: width, clientHeight: height } = this.element;
+    const layout = { ...themed(figure.layout, this.stage.theme), width, height, template: this.template() };
+    Plotly.react(this.plot, traces, layout, CONFIG);
+    [this.stale, this.frame] = [false, frame];
+    // Charts take at most a third of the time while something is playing.
+    this.stage.chartsRestUntil = performance.now() + (this.stage.clock.moving ? 2 * (performance.now() - began) : 0);
+  }
+
+  template() {
+    const { named, tables } = this.stage.theme;
+    const zoom = parseFloat(getComputedStyle(this.element).fontSize) / 16;
+    const axis = { gridcolor: named.faint, linecolor: named.faint, zeroline: false, automargin: true, fixedrange: true, title: { standoff: 6, font: { size: 13.5 * zoom } } };
+    const layout = {
+      font: { family: FONT, size: 13.5 * zoom, color: named.muted },
+      paper_bgcolor: named.paper,
+      plot_bgcolor: named.paper,
+      colorway: tables,
+      margin: { l: 16, r: 14, t: 8, b: 12 },
+      xaxis: { ...axis, showgrid: false, showline: true, ticks: "outside", tickcolor: named.faint, ticklen: 4 },
+      yaxis: { ...axis, ticklabelstandoff: 4 },
+      legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom", bgcolor: "rgba(0,0,0,0)" },
+      hoverlabel: { font: { family: FONT } },
+    };
+    return { layout };
+  }
+
+  placeCursor(time) {
+    const { cursor, reveal } = this.spec;
+    const { xaxis, _size: area } = this.plot._fullLayout ?? {};
+    this.cursor.hidden = !cursor || !xaxis;
+    if (this.cursor.hidden) return;
+    const [from, to] = [Math.floor(time), Math.ceil(time)].map((frame) => xaxis.d2p(atFrame(cursor, frame)));
+    const px = Math.max(0, Math.min(xaxis._length, lerp(from, to, time % 1)));
+    this.cursor.classList.toggle("veil", reveal);
+    this.cursor.style.cssText = `left:${xaxis._offset + px}px;top:${area.t}px;height:${area.h}px;width:${xaxis._length - px + 2}px`;
+  }
+}
+
+/** A copy with each var(--name) replaced by that colour. */
+function themed(value, theme) {
+  if (typeof value === "string") return theme.named[/^var\(--(.+)\)$/.exec(value)?.[1]] ?? value;
+  if (Array.isArray(value)) return value.map((item) => themed(item, theme));
+  if (value?.constructor !== Object) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, themed(item, theme)]));
+}
+
+function withFrame(trace, attributes = {}, frame) {
+  for (const [name, values] of Object.entries(attributes)) trace[name] = atFrame(values, frame);
+  return trace;
+}

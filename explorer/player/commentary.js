@@ -1,0 +1,43 @@
+// The words and numbers under the pictures, which follow the playhead: caption, equation and readouts.
+import { h, setText } from "./dom.js";
+import { atFrame } from "./payload.js";
+
+export class Commentary {
+  caption = h("p", { class: "caption" });
+  equation = h("div", { class: "equation" });
+  readouts = h("dl", { class: "readouts" });
+  numbers = h("div", { class: "numbers" }, this.equation, this.readouts);
+  element = h("div", { class: "commentary" }, this.caption, this.numbers);
+
+  update(view) {
+    this.view = view;
+    this.caption.hidden = !view.caption.length;
+    this.equation.hidden = !view.equation;
+    this.readouts.hidden = !view.readouts.length;
+    this.numbers.hidden = this.equation.hidden && this.readouts.hidden;
+    this.element.hidden = this.caption.hidden && this.numbers.hidden;
+    if (view.equation && view.equation.mathml !== this.mathml) this.typeset(view.equation.mathml);
+    this.values = view.readouts.map(({ label }) => h("dd", { "data-readout": label }));
+    this.readouts.replaceChildren(...view.readouts.map(({ label }, i) => h("div", {}, h("dt", {}, label), this.values[i])));
+  }
+
+  typeset(mathml) {
+    this.equation.innerHTML = this.mathml = mathml;
+    // A true italic, so that the look does not depend on the viewer having a mathematical font.
+    for (const name of this.equation.querySelectorAll("mi:not([mathvariant])")) {
+      if (/^\p{L}$/u.test(name.textContent)) name.classList.add("variable");
+    }
+  }
+
+  show(frame) {
+    const { caption, equation, readouts } = this.view;
+    setText(this.caption, atFrame(caption, frame));
+    for (const [name, text] of Object.entries(equation?.slots ?? {})) {
+      for (const slot of this.equation.querySelectorAll(`.slot-${name} mn`)) setText(slot, atFrame(text, frame));
+    }
+    readouts.forEach(({ value, tone }, i) => {
+      setText(this.values[i], atFrame(value, frame));
+      this.values[i].className = atFrame(tone, frame);
+    });
+  }
+}

@@ -1,0 +1,121 @@
+import { clamp, lerp, textOf } from "../space.js";
+
+export const smooth = ["width"];
+export const stepped = ["source", "target"];
+
+const CROWD = 300;
+
+/** The four points of a Bézier curve from dot i to dot j. */
+function curve(dots, i, j, spec, space) {
+  const [x0, y0, x1, y1] = [dots.px[i], dots.py[i], dots.px[j], dots.py[j]];
+  if (i === j) return loop(x0, y0, dots.r[i], spec.loop_angle, space.zoom);
+  const [dx, dy] = [x1 - x0, y1 - y0];
+  const length = Math.hypot(dx, dy) || 1;
+  let [rise, inset] = [spec.bend * length, 0.3];
+  if (spec.arch) {
+    const room = (dx < 0 ? Math.min(y0, y1) - space.top : space.bottom - Math.max(y0, y1)) - dots.r[i];
+    rise = dots.r[i] * 0.5 + Math.min(length * 0.5, room * (length / (space.right - space.left)) ** 0.55) * 1.3;
+    inset = 0.14;
+  }
+  const [nx, ny] = [(-dy / length) * rise, (dx / length) * rise];
+  const [ax, ay, bx, by] = [x0 + dx * inset + nx, y0 + dy * inset + ny, x1 - dx * inset + nx, y1 - dy * inset + ny];
+  const gap = Math.min(3 * space.zoom, dots.r[j] * 0.25);
+  return [...towards(x0, y0, ax, ay, dots.r[i] * 0.9), ax, ay, bx, by, ...towards(x1, y1, bx, by, dots.r[j] + gap)];
+}
+
+function towards(x, y, toX, toY, distance) {
+  const part = Math.min(0.9, distance / (Math.hypot(toX - x, toY - y) || 1));
+  return [lerp(x, toX, part), lerp(y, toY, part)];
+}
+
+function loop(x, y, r, degrees, zoom) {
+  const reach = r + clamp(r * 2.3, 11 * zoom, 36 * zoom);
+  const at = (turn, distance) => {
+    const angle = (degrees * Math.PI) / 180 + turn;
+    return [x + distance * Math.cos(angle), y - distance * Math.sin(angle)];
+  };
+  return [...at(-0.5, r * 0.9), ...at(-0.62, reach * 1.12), ...at(0.62, reach * 1.12), ...at(0.5, r * 1.18)];
+}
+
+/** The first `part` of a curve. */
+function shorten([x0, y0, x1, y1, x2, y2, x3, y3], part) {
+  const split = (a, b, c, d) => {
+    const [ab, bc, cd] = [lerp(a, b, part), lerp(b, c, part), lerp(c, d, part)];
+    const abc = lerp(ab, bc, part);
+    return [a, ab, abc, lerp(abc, lerp(bc, cd, part), part)];
+  };
+  const [xs, ys] = [split(x0, x1, x2, x3), split(y0, y1, y2, y3)];
+  return [xs[0], ys[0], xs[1], ys[1], xs[2], ys[2], xs[3], ys[3]];
+}
+
+export function drawArrow(ctx, points, width, head) {
+  const [x0, y0, x1, y1, x2, y2, x3, y3] = points;
+  const angle = Math.atan2(y3 - y2, x3 - x2);
+  const back = (turn, distance) => [x3 - distance * Math.cos(angle + turn), y3 - distance * Math.sin(angle + turn)];
+  ctx.lineWidth = width;
+  ctx.beginPath();
+  ctx.moveTo(x0, y0);
+  ctx.bezierCurveTo(x1, y1, x2, y2, ...back(0, head * 0.75));
+  ctx.stroke();
+  if (!head) return;
+  ctx.beginPath();
+  for (const corner of [[x3, y3], back(0.42, head), back(-0.42, head)]) ctx.lineTo(...corner);
+  ctx.fill();
+}
+
+/** Arrow i as it is now, swinging from its old target or growing out of its source. Null if it is unseen. */
+function shape(marks, dots, i, space) {
+  const ends = (state) => [state.source?.[i] ?? i, state.target[i]];
+  const [[source, target], [oldSource, oldTarget]] = [ends(marks), ends(marks.was)];
+  const make = (from, to) => (from < 0 || to < 0 || Math.max(from, to) >= dots.count ? null : curve(dots, from, to, marks.spec, space));
+  let [points, grown] = [make(source, target), marks.grown[i]];
+  if (marks.mix < 1 && (source !== oldSource || target !== oldTarget)) {
+    const old = make(oldSource, oldTarget);
+    if (old && points && source === oldSource) points = points.map((value, k) => lerp(old[k], value, marks.mix));
+    else [points, grown] = points ? [points, grown * marks.mix] : [old, grown * (1 - marks.mix)];
+  }
+  if (!points || grown < 0.02) return null;
+  return grown < 1 ? shorten(points, grown) : points;
+}
+
+export function draw(ctx, marks, space) {
+  const { spec } = marks;
+  const dots = space.marks[spec.on];
+  const fade = clamp(CROWD / Math.min(dots.count, marks.count), 0.25);
+  if (spec.dashed) ctx.setLineDash([5 * space.zoom, 5 * space.zoom]);
+  marks.curves = [];
+  for (let i = 0; i < marks.count; i++) {
+    const points = marks.opacity[i] > 0.01 && marks.grown[i] > 0 && marks.width[i] > 0 && shape(marks, dots, i, space);
+    if (!points) continue;
+    marks.curves[i] = points;
+    const width = fade < 1 ? Math.min(1, marks.width[i]) : marks.width[i] * space.zoom;
+    const head = spec.head && fade === 1 && dots.r[0] > 2 ? Math.min(4 + dots.r[0], 6.5 * space.zoom + width * 2.2) : 0;
+    ctx.globalAlpha = marks.opacity[i] * fade;
+    ctx.strokeStyle = ctx.fillStyle = space.colour(marks, i);
+    drawArrow(ctx, points, width, head);
+  }
+  ctx.setLineDash([]);
+  if (spec.text) drawLabels(ctx, marks, space);
+}
+
+function drawLabels(ctx, marks, space) {
+  marks.curves.forEach((points, i) => {
+    const text = textOf(marks, i);
+    ctx.globalAlpha = clamp(marks.opacity[i] * 3);
+    const style = { size: 14 * space.zoom, colour: space.inks.ink, halo: true };
+    if (text) space.write(ctx, text, ...shorten(points, 0.5).slice(6), style);
+  });
+}
+
+export function hit(marks, px, py) {
+  let [found, nearest] = [-1, 12];
+  if (marks.count > CROWD) return found;
+  marks.curves.forEach((points, i) => {
+    for (let part = 0.025; part <= 1; part += 0.0125) {
+      const [x, y] = shorten(points, part).slice(6);
+      const distance = Math.hypot(x - px, y - py);
+      if (distance < nearest) [found, nearest] = [i, distance];
+    }
+  });
+  return found;
+}

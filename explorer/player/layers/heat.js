@@ -1,0 +1,34 @@
+import { atFrame } from "../payload.js";
+import { channels } from "../theme.js";
+
+export const smooth = [];
+
+const images = new WeakMap();
+
+function paint(rows, from, to) {
+  const canvas = Object.assign(document.createElement("canvas"), { width: rows[0].length, height: rows.length });
+  const image = new ImageData(canvas.width, canvas.height);
+  const [low, high] = [channels(from), channels(to)];
+  let at = 0;
+  for (const row of rows) {
+    for (const value of row) {
+      for (let k = 0; k < 3; k++) image.data[at++] = low[k] + ((high[k] - low[k]) * value) / 255;
+      image.data[at++] = 255;
+    }
+  }
+  canvas.getContext("2d").putImageData(image, 0, 0);
+  return canvas;
+}
+
+export function draw(ctx, marks, space) {
+  const { spec } = marks;
+  const rows = atFrame(spec.matrix, marks.frame);
+  const colour = space.theme.colour(marks.colour[0]);
+  const kept = images.get(spec);
+  if (kept?.rows !== rows || kept.colour !== colour) images.set(spec, { rows, colour, canvas: paint(rows, space.inks.page, colour) });
+  const [x0, y0, x1, y1] = spec.box ?? space.domain;
+  const box = [space.px(x0), space.py(y1), space.px(x1) - space.px(x0), space.py(y0) - space.py(y1)];
+  ctx.globalAlpha = marks.opacity[0];
+  ctx.imageSmoothingEnabled = rows.length > box[3];
+  ctx.drawImage(images.get(spec).canvas, ...box);
+}

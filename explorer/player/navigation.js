@@ -1,0 +1,44 @@
+// The bar across the top: the pages, and the tools that every page shares.
+import { h, iconButton } from "./dom.js";
+
+const LOGO = `<svg viewBox="0 0 44 26" aria-hidden="true"><path d="M22 14C21 3 8 3 7 13M37 14C36 -3 7 -3 5.5 13" fill="none"
+  stroke="var(--muted)" stroke-width="1.8"/><circle cx="6" cy="19" r="5.5" fill="var(--table-0)"/><circle cx="22" cy="19"
+  r="5.5" fill="var(--table-1)"/><circle cx="37" cy="19" r="5.5" fill="var(--table-2)"/></svg>`;
+
+export class Navigation {
+  list = h("nav", { "aria-label": "Scenes" });
+  tools = h("div", { class: "tools" });
+
+  constructor(stage) {
+    this.stage = stage;
+    const brand = h("span", { class: "brand" });
+    brand.innerHTML = `${LOGO}<span>ddCRP <b>Explorer</b></span>`;
+    this.tools.append(iconButton("theme", "Switch between light and dark", () => stage.theme.toggle()));
+    this.element = h("header", { class: "bar" }, brand, this.list, this.tools);
+  }
+
+  update({ page, pages }) {
+    if (page.name === this.page?.name) return;
+    Object.assign(this, { page, pages });
+    document.title = `${page.title} · ddCRP Explorer`;
+    if (!this.stage.channel) return;
+    if (!this.list.children.length) this.list.append(...pages.map((other) => this.anchor(other)));
+    pages.forEach(({ name }, i) => (this.list.children[i].ariaCurrent = name === page.name ? "page" : null));
+  }
+
+  anchor({ name, title, number }) {
+    const onclick = (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      this.stage.channel.visit(`scene=${name}`);
+    };
+    const attributes = { href: `?scene=${name}`, title, "aria-label": number ? `${number} ${title}` : title, onclick };
+    return h("a", attributes, number ? h("b", {}, String(number)) : null, h("span", {}, title));
+  }
+
+  /** Moves to the next page, or the one before. */
+  turn(by) {
+    const next = this.pages[this.pages.findIndex(({ name }) => name === this.page.name) + by];
+    if (next) this.stage.channel?.visit(`scene=${next.name}`);
+  }
+}

@@ -1,0 +1,90 @@
+// A canvas panel.
+import { axisMargins, drawAxes } from "./axes.js";
+import { prefersStillness } from "./clock.js";
+import { h } from "./dom.js";
+import { Hands } from "./hands.js";
+import { lerp, Space } from "./space.js";
+import { Tween } from "./tween.js";
+
+const ARRIVAL_MS = 320;
+
+export class Picture {
+  canvas = h("canvas");
+  element = h("div", { class: "picture" }, this.canvas);
+  space = null;
+
+  constructor(stage) {
+    this.stage = stage;
+    this.hands = new Hands(this, stage);
+    this.observer = new ResizeObserver(() => this.resize());
+    this.observer.observe(this.element);
+    // For tests and for anyone reading the page from a script.
+    this.canvas.picture = this;
+  }
+
+  dispose() {
+    this.observer.disconnect();
+  }
+
+  resize() {
+    const { clientWidth: width, clientHeight: height } = this.element;
+    const zoom = parseFloat(getComputedStyle(this.element).fontSize) / 16;
+    this.size = width && height ? { width, height, zoom, theme: this.stage.theme } : null;
+    [this.canvas.width, this.canvas.height] = [width, height].map((length) => Math.round(length * devicePixelRatio));
+    this.stale = true;
+    this.show(this.stage.clock);
+  }
+
+  update(spec) {
+    this.spec = spec;
+    this.tweens = spec.layers.map((layer) => new Tween(layer, this.space?.marks[layer.id]));
+    this.oldDomain = this.domain;
+    // Starting a little way in makes the very first paint show the change.
+    this.arrivedAt = this.space && !prefersStillness() ? performance.now() - 16 : -Infinity;
+    this.hands.update();
+    this.stale = true;
+  }
+
+  redraw() {
+    this.stale = true;
+    this.stage.wake();
+  }
+
+  /** Returns true while it is still moving to the latest view. */
+  show({ time }) {
+    const moved = time !== this.time && this.tweens.some((tween) => tween.animated);
+    if (!this.size || !(this.stale || moved)) return false;
+    const arrival = 1 - Math.max(0, 1 - (performance.now() - this.arrivedAt) / ARRIVAL_MS) ** 3;
+    const ctx = this.canvas.getContext("2d");
+    ctx.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    ctx.clearRect(0, 0, this.size.width, this.size.height);
+    this.time = time;
+    this.arrange(arrival);
+    this.paint(ctx);
+    this.hands.draw(ctx, this.space);
+    return (this.stale = arrival < 1);
+  }
+
+  arrange(arrival) {
+    const { x, y, equal } = this.spec;
+    this.domain = [...x, ...y].map((end, i) => lerp(this.oldDomain?.[i] ?? end, end, arrival));
+    this.space = new Space(this.size, this.domain, equal, axisMargins(this.spec, this.size.zoom));
+    for (const tween of this.tweens) {
+      const marks = (this.space.marks[tween.spec.id] = tween.at(this.time, arrival));
+      this.hands.hold(marks);
+      tween.kind.place?.(marks, this.space);
+    }
+  }
+
+  /** Draws on the canvas, or on anything that takes the same calls. */
+  paint(ctx) {
+    const { space, spec } = this;
+    ctx.lineCap = ctx.lineJoin = "round";
+    drawAxes(ctx, spec, space);
+    for (const { kind, spec: layer } of this.tweens) {
+      ctx.save();
+      kind.draw(ctx, space.marks[layer.id], space);
+      ctx.restore();
+    }
+  }
+}

@@ -1,0 +1,48 @@
+// Predict, then reveal: the computed answer stays hidden until the student has picked one.
+import { button } from "./controls.js";
+import { h } from "./dom.js";
+
+export class Question {
+  element = h("section", { class: "question", "aria-label": "Predict" });
+  picked = null;
+
+  constructor(store) {
+    this.store = store;
+  }
+
+  update(spec) {
+    this.element.hidden = !spec;
+    if (JSON.stringify(spec) === JSON.stringify(this.spec)) return;
+    if (spec?.prompt !== this.spec?.prompt || String(spec?.options) !== String(this.spec?.options)) this.picked = null;
+    this.spec = spec;
+    if (spec) this.render();
+  }
+
+  pick(index) {
+    this.picked = index;
+    this.render();
+    this.element.querySelector(index === null ? ".options button" : ".why").focus({ preventScroll: true });
+    this.element.scrollIntoView({ block: "nearest" });
+  }
+
+  render() {
+    const { prompt, options } = this.spec;
+    const choices = options.map((text, i) => h("button", { onclick: () => this.pick(i) }, text));
+    const body = this.picked === null ? [h("div", { class: "options" }, ...choices)] : this.revealed();
+    this.element.replaceChildren(h("h2", {}, "Predict"), h("p", { class: "prompt" }, prompt), ...body);
+  }
+
+  revealed() {
+    const { options, answer, why, show } = this.spec;
+    const right = this.picked === answer;
+    const verdict = right ? `Right: ${options[answer]}` : `You said ${options[this.picked]}. Answer: ${options[answer]}`;
+    const actions = h("div", { class: "inline" }, h("button", { class: "quiet", onclick: () => this.pick(null) }, "Ask again"));
+    if (show) {
+      const demonstration = button((spec) => this.store.change(spec.sets));
+      demonstration.update(show);
+      actions.prepend(demonstration.element);
+    }
+    const heading = h("strong", { class: right ? "good" : "bad" }, verdict);
+    return [h("p", { class: "why", tabindex: -1 }, heading, h("span", {}, why)), actions];
+  }
+}

@@ -1,0 +1,87 @@
+// A slider that reports while it is dragged, with a box for typing an exact value.
+import { h } from "./dom.js";
+import { snap } from "./store.js";
+
+const POSITIONS = 1000;
+const KEYS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
+
+export function slider(store, name) {
+  const spec = () => store.specs[name];
+  const range = h("input", { type: "range", min: 0, max: POSITIONS, id: `control-${name}` });
+  const box = h("input", { type: "text", class: "value", inputmode: "decimal", autocomplete: "off" });
+  const label = h("label", { for: range.id });
+  const unit = h("span", { class: "unit" });
+
+  function choose(value) {
+    store.set(name, store.within(name, value));
+    show();
+  }
+
+  function show() {
+    const value = store.get(name);
+    const part = partOf(spec(), value);
+    range.value = part * POSITIONS;
+    range.style.setProperty("--filled", part);
+    range.ariaValueText = written(spec(), value);
+    if (!box.dataset.typing) box.value = range.ariaValueText;
+  }
+
+  range.oninput = () => choose(valueAt(spec(), range.valueAsNumber / POSITIONS));
+  range.onkeydown = (event) => {
+    if (!(event.key in KEYS)) return;
+    event.preventDefault();
+    choose(neighbour(spec(), store.get(name), KEYS[event.key]));
+  };
+  box.onfocus = () => box.select();
+  box.oninput = () => (box.dataset.typing = "yes");
+  box.onchange = () => {
+    delete box.dataset.typing;
+    const typed = parse(spec(), box.value);
+    choose(Number.isFinite(typed) ? typed : store.get(name));
+  };
+  const element = h("div", { class: "slider" }, label, box, unit, range);
+  return {
+    element,
+    update() {
+      [label.textContent, unit.textContent] = [spec().label, spec().unit ?? ""];
+      box.ariaLabel = `${spec().label}, exact value`;
+      show();
+    },
+  };
+}
+
+function partOf({ low, high, log }, value) {
+  if (low === high) return 0;
+  return log ? Math.log(value / low) / Math.log(high / low) : (value - low) / (high - low);
+}
+
+function valueAt({ kind, low, high, log, step }, part) {
+  if (part <= 0 || part >= 1) return part <= 0 ? low : high;
+  if (!log) return snap(low + part * (high - low), step);
+  const value = Number((low * (high / low) ** part).toPrecision(2));
+  return kind === "integer" ? Math.round(value) : value;
+}
+
+/** The next different value that way: a step, or a fiftieth of a log slider. */
+function neighbour(spec, value, way) {
+  if (!spec.log) return snap(value + way * spec.step, spec.step);
+  for (let part = partOf(spec, value) + way / 50; ; part += way / 200) {
+    const next = valueAt(spec, part);
+    if (next !== value || part <= 0 || part >= 1) return next;
+  }
+}
+
+function written({ names, low, kind }, value) {
+  if (names?.length) return names[value - low];
+  if (kind === "integer") return String(value);
+  return value && Math.abs(value) < 1e-4 ? Number(value.toPrecision(3)).toExponential() : String(Number(value.toPrecision(5)));
+}
+
+function parse({ names, low, kind }, text) {
+  if (names?.length) {
+    const index = names.findIndex((name) => name.toLowerCase() === text.trim().toLowerCase());
+    return index < 0 ? NaN : low + index;
+  }
+  const value = text.trim() ? Number(kind === "integer" ? text.replaceAll(",", "") : text.replace(",", ".")) : NaN;
+  return kind === "integer" ? Math.round(value) : value;
+}

@@ -1,0 +1,150 @@
+"""Long work, done a step at a time on a thread, for as long as a visitor is there to see it."""
+
+import threading
+import time
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+
+# A run pauses when its page has not asked for it for this long: a closed tab or a lost connection.
+LEASE_SECONDS = 5.0
+# How long one reply waits for its runs, so that quick work arrives in one piece.
+PATIENCE_SECONDS = 0.12
+
+
+class Run(Generic[T]):
+    """The items that an iterator has yielded so far."""
+
+    def __init__(self, key: Hashable, start: Callable[[], Iterable[T]], keep_all: bool) -> None:
+        self.key = key
+        self.items: list[T] = []
+        self.count = self.goal = self.limit = 0
+        self.exhausted = self.active = False
+        self.error: Exception | None = None
+        self._keep_all = keep_all
+        self._steps = self._begin(start)
+        self._lease = 0.0
+        self._changed = threading.Condition()
+
+    @staticmethod
+    def _begin(start: Callable[[], Iterable[T]]) -> Iterator[T]:
+        yield from start()
+
+    @property
+    def unfinished(self) -> bool:
+        return not self.exhausted and self.count < self.goal
+
+    def resume(self) -> None:
+        with self._changed:
+            self._lease = time.monotonic() + LEASE_SECONDS
+            if self.unfinished and not self.active:
+                self.active = True
+                threading.Thread(target=self._work, daemon=True).start()
+
+    def pause(self) -> None:
+        """Stops after the step in hand."""
+        self._lease = 0.0
+
+    def wait(self, seconds: float) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: not self.active, seconds)
+
+    def _work(self) -> None:
+        while self._wanted():
+            try:
+                item = next(self._steps)
+            except StopIteration:
+                self.exhausted = True
+            except Exception as error:  # Raised again in the page that asks for this run.
+                self.error, self.exhausted = error, True
+            else:
+                self.items = [*self.items, item] if self._keep_all else [item]
+                self.count += 1
+
+    def _wanted(self) -> bool:
+        with self._changed:
+            self.active = self.unfinished and time.monotonic() < self._lease
+            self._changed.notify_all()
+            return self.active
+
+
+class Visit:
+    """One visitor's runs. A `patient` visit waits for each to finish, which suits tests and scripts."""
+
+    def __init__(self, patient: bool = False) -> None:
+        self._patient = patient
+        self._runs: dict[str, Run[Any]] = {}
+        self.begin()
+
+    def begin(self, more: int = 0, stopped: bool = False) -> None:
+        """Starts a reply. `more` is how often the visitor has asked for the runs to go further."""
+        self._more, self._stopped = more, stopped
+        self._asked: dict[str, tuple[int, bool]] = {}
+        self._deadline = time.monotonic() + PATIENCE_SECONDS
+
+    def stream(
+        self,
+        name: str,
+        key: Hashable,
+        start: Callable[[], Iterable[T]],
+        *,
+        steps: int,
+        limit: int | None = None,
+        keep_all: bool = True,
+    ) -> list[T]:
+        """The items of `start()` so far, perhaps none. The view is built again as more arrive.
+
+        It stops at `steps` items, and each Continue adds as many again, up to `limit`. A new `key` abandons
+        the old run. Without `keep_all`, the list holds only the latest item. A step should take about 0.1 s.
+        """
+        run = self._runs.get(name)
+        if run is None or run.key != key:
+            if run is not None:
+                run.pause()
+            run = self._runs[name] = Run(key, start, keep_all)
+        run.limit = limit or steps
+        run.goal = max(run.goal, min(steps * (1 + self._more), run.limit))
+        self._advance(run)
+        # Read before the items, so that a run is never called finished without its last item.
+        self._asked[name] = (run.count, run.unfinished)
+        if run.error is not None:
+            raise run.error.with_traceback(run.error.__traceback__)
+        return run.items
+
+    def compute(self, name: str, key: Hashable, work: Callable[[], T]) -> T | None:
+        """The result of one slow call, or None while it is under way. It is kept until `key` changes."""
+        items = self.stream(name, key, lambda: [work()], steps=1)
+        return items[0] if items else None
+
+    def _advance(self, run: Run[Any]) -> None:
+        if self._stopped:
+            run.pause()
+            return
+        run.resume()
+        run.wait(max(0.0, self._deadline - time.monotonic()))
+        while self._patient and run.unfinished:
+            run.resume()
+            run.wait(1.0)
+
+    def end(self) -> dict[str, Any] | None:
+        """Pauses the runs that this reply did not ask for, and reports on the others."""
+        for name, run in self._runs.items():
+            if name not in self._asked:
+                run.pause()
+        if not self._asked:
+            return None
+        runs = [(self._runs[name], *state) for name, state in self._asked.items()]
+        done = [count / run.goal if unfinished else 1.0 for run, count, unfinished in runs]
+        return {
+            "unfinished": any(unfinished for _, _, unfinished in runs),
+            "extendable": any(not run.exhausted and run.goal < run.limit for run, _, _ in runs),
+            "done": sum(done) / len(done),
+            "more": self._more,
+        }
+
+    def leave(self) -> None:
+        """Drops every run, when the visitor moves to another page."""
+        for run in self._runs.values():
+            run.pause()
+        self._runs = {}

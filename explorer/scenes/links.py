@@ -1,0 +1,157 @@
+"""Scene 1. Each customer draws one link, and customers joined by links share a table."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+import ddcrp
+from ddcrp.partitions import tables
+from explorer.controls import Button, Inline
+from explorer.equations import equation
+from explorer.handles import Relink
+from explorer.marks import Arrows
+from explorer.panels import Column, Picture
+from explorer.runs import Visit
+from explorer.settings import Edits, Integer, Number, SceneSettings, Seed
+from explorer.theme import MUTED
+from explorer.timelines.arrivals import Arrivals, arrivals
+from explorer.timelines.colours import table_colours
+from explorer.timelines.link_graph import customer_names, link_graph
+from explorer.timelines.restaurant import restaurant
+from explorer.view import Question, Readout, Timeline, View
+
+Ints = NDArray[np.int64]
+
+
+class Settings(SceneSettings):
+    n = Integer("Customers", 12, 1, 2000, log=True)
+    alpha = Number("Self-link weight α", 1.0, 0.01, 100, log=True)
+    seed = Seed(default=39, resets=["moved"])
+    moved = Edits("Moved arrows", 0, 1999)
+
+
+def view(s: Settings, visit: Visit) -> View:
+    prior = ddcrp.Prior.crp(s.n, s.alpha)
+    moves = {int(i): int(j) for i, j in s.moved if j <= i < s.n}
+    links, colours = redirect(prior.sample(1, seed=s.seed).links[0], moves)
+    story, names = arrivals(s.n), customer_names(s.n)
+    seated = story.seated()
+    opened = np.concatenate([[0], np.cumsum(links == np.arange(s.n))])[seated]
+    chances = [prior.link_probabilities(int(i)) for i in story.customer]
+    return View(
+        idea="Each customer draws one link. Whoever is joined by links shares a table.",
+        about="In the Chinese restaurant process (CRP), each customer picks a table. Here each picks a "
+        "customer instead: any earlier one, or itself.\nNobody chooses a table, yet tables appear, one for each "
+        "self-link.",
+        controls=[
+            "n",
+            "alpha",
+            Inline(["seed", Button("Undo my moves", {"moved": None}, disabled=not moves)]),
+        ],
+        panels=Column(
+            [
+                graph(story, links, colours, names, chances),
+                restaurant(colours, names, born=story.sits, aspect=4.6),
+            ]
+        ),
+        timeline=Timeline(
+            story.frames,
+            seconds=np.where(story.choosing, 0.7, 0.9 if story.choosing.any() else 0.25),
+            labels=[f"{count} of {s.n} seated" for count in seated],
+            key=s.seed,
+        ),
+        caption=captions(story, links, names, moves),
+        equation=equation(
+            r"P(#who \to \text{itself}) = \frac{\alpha}{\alpha + #earlier} = #own \qquad"
+            r"P(#who \to \text{each earlier one}) = \frac{1}{\alpha + #earlier} = #each"
+            if s.n > 1
+            else r"P(#who \to \text{itself}) = \frac{\alpha}{\alpha + #earlier} = #own",
+            who=[names[i] for i in story.customer],
+            earlier=[str(i) for i in story.customer],
+            own=[f"{p[i]:#.3g}" for p, i in zip(chances, story.customer, strict=True)],
+            each=[f"{p[0]:#.3g}" if i else "–" for p, i in zip(chances, story.customer, strict=True)],
+        ),
+        readouts=[Readout("Tables", [str(count) for count in opened])],
+        question=question(),
+        results=lambda: pd.DataFrame({"customer": range(s.n), "link": links, "table": tables(links)}),
+        script=lambda: script(s, moves),
+    )
+
+
+def redirect(drawn: Ints, moves: dict[int, int]) -> tuple[Ints, Ints]:
+    """The links after the user's moves, and colours that have followed the tables through each move."""
+    history = np.tile(drawn, (len(moves) + 1, 1))
+    for step, (customer, target) in enumerate(moves.items(), start=1):
+        history[step:, customer] = target
+    return history[-1], table_colours(tables(history))[-1]
+
+
+def graph(
+    story: Arrivals, links: Ints, colours: Ints, names: list[str], chances: list[NDArray[np.float64]]
+) -> Picture:
+    n = len(links)
+    arrows, dots = link_graph(np.arange(n), links, colours, names)
+    arrows.born, dots.born = story.sits, story.enters
+    dots.drag = Relink("moved", links, earlier=True)
+    layers = [arrows, dots]
+    if story.choosing.any():
+        undecided = np.arange(story.frames)[:, None] < story.sits
+        dots.colour = np.where(undecided, MUTED, colours)
+        options = Arrows("options", "customers", np.arange(n), story.customer[:, None], colour=MUTED)
+        options.width, options.opacity = (
+            1 + 5 * np.array(chances),
+            0.5 * story.choosing[:, None] * np.sign(chances),
+        )
+        options.arch, options.loop_angle, options.head = True, -90, False
+        layers.insert(0, options)
+    hint = "Drag an arrow to an earlier customer, or back to its owner"
+    return Picture("graph", "Links", layers, (-0.6, n - 0.4), (-0.36, 1), hint=hint, size=1.08)
+
+
+def captions(story: Arrivals, links: Ints, names: list[str], moves: dict[int, int]) -> list[str]:
+    def caption(i: int, choosing: bool) -> str:
+        who, target = names[i], names[links[i]]
+        if choosing and i == 0:
+            return f"{who} arrives first, and can only link to itself."
+        if choosing:
+            return f"{who} arrives. It can link to any earlier customer, with weight 1, or to itself, with weight α."
+        if links[i] == i:
+            return f"{who} links to itself, which opens a new table."
+        return f"{who} links to {target}, and so sits wherever {target} sits."
+
+    middle = [caption(i, choosing) for i, choosing in zip(story.customer, story.choosing, strict=True)][1:-1]
+    end = "Now drag an arrow: its customer changes table, and so does everyone whose links lead to it."
+    if moves:
+        i = next(reversed(moves))
+        end = f"You moved an arrow: {caption(i, False)} Everyone whose links lead to {names[i]} goes too."
+    return ["The restaurant is empty.", *middle, end]
+
+
+@cache
+def question() -> Question:
+    chance = np.exp(ddcrp.Prior.crp(4, 1.0).partition_log_prob([0, 0, 0, 0]))
+    odds = [2, 4, 15, 24]
+    return Question(
+        "Four customers draw their links, with α = 1. How often do they all end up at one table?",
+        [f"1 in {k}" for k in odds],
+        answer=odds.index(round(1 / chance)),
+        why=f"The probability is {chance:.2f}. Their links can fall in 1 × 2 × 3 × 4 = 24 equally likely ways, "
+        f"and in {24 * chance:.0f} of them nobody after A links to itself.",
+        show=Button("Try it", {"n": 4, "alpha": 1.0, "moved": None}),
+    )
+
+
+def script(s: Settings, moves: dict[int, int]) -> str:
+    edits = "".join(f"links[{i}] = {j}  # moved by hand\n" for i, j in moves.items())
+    return f"""import pandas as pd
+
+import ddcrp
+
+prior = ddcrp.Prior.crp({s.n}, alpha={s.alpha})
+links = prior.sample(1, seed={s.seed}).links[0]
+{edits}tables = ddcrp.partitions.tables(links)
+results = pd.DataFrame({{"customer": range({s.n}), "link": links, "table": tables}})
+print(results)
+"""

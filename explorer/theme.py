@@ -1,0 +1,61 @@
+"""Every colour of the app, for the light and the dark theme.
+
+Marks name a colour by number: a table's is 0 or more, and the inks below are negative.
+"""
+
+INK, MUTED, FAINT, PAPER, ACCENT, WARM, GOOD, BAD = range(-1, -9, -1)
+
+# In the order of the numbers above, then the colours that only the page uses.
+INKS = {
+    "ink": ("#1b2430", "#edf0f5"),
+    "muted": ("#566070", "#a3adbd"),
+    "faint": ("#d9dce1", "#364052"),
+    "paper": ("#ffffff", "#1a212d"),
+    "accent": ("#1763b8", "#7db7ff"),
+    "warm": ("#b85400", "#ffab5e"),
+    "good": ("#0a7350", "#55d6a5"),
+    "bad": ("#b92d3a", "#ff909a"),
+    "page": ("#f6f5f1", "#11161f"),
+}
+
+# The hues of Okabe and Ito's colour-blind-safe set, with its yellow darkened and its black made violet.
+# The player pairs these eight with five shapes, so forty tables differ in one or the other.
+TABLES = [
+    ("#0072b2", "#4aa3e8"),
+    ("#e69f00", "#f5b031"),
+    ("#009e73", "#22c294"),
+    ("#cc79a7", "#e896c4"),
+    ("#c85200", "#f47b3c"),
+    ("#56b4e9", "#a5dcfa"),
+    ("#4b3a96", "#9482f0"),
+    ("#c9c23a", "#f0e86a"),
+]
+
+
+def css(colour: int) -> str:
+    """A colour for a Plotly figure, which the player resolves in the viewer's theme."""
+    name = list(INKS)[-1 - colour] if colour < 0 else f"table-{colour % len(TABLES)}"
+    return f"var(--{name})"
+
+
+def palettes() -> dict[str, dict[str, object]]:
+    return {
+        mode: {"inks": {name: pair[i] for name, pair in INKS.items()}, "tables": [pair[i] for pair in TABLES]}
+        for i, mode in enumerate(("light", "dark"))
+    }
+
+
+def streamlit_options() -> dict[str, str]:
+    """The same colours for Streamlit's own widgets."""
+    roles = {
+        "primaryColor": "accent",
+        "backgroundColor": "page",
+        "secondaryBackgroundColor": "paper",
+        "textColor": "ink",
+        "borderColor": "faint",
+    }
+    return {
+        f"theme.{mode}.{role}": INKS[name][i]
+        for i, mode in enumerate(("light", "dark"))
+        for role, name in roles.items()
+    }

@@ -1,0 +1,1 @@
+"""Library results turned into the marks that the player draws."""
