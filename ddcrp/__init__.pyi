@@ -3,6 +3,8 @@ from . import decays as decays
 from . import distances as distances
 from . import exchangeability as exchangeability
 from . import files as files
+from . import fitting as fitting
+from . import heldout as heldout
 from . import language as language
 from . import laws as laws
 from . import likelihoods as likelihoods
@@ -11,5 +13,7 @@ from . import summaries as summaries
 from .enumeration.law import exact as exact
 from .enumeration.result import Exact as Exact
 from .language import language_log_likelihood as language_log_likelihood
+from .meanfield.result import Approximation as Approximation
+from .meanfield.run import variational as variational
+from .meanfield.run import variational_steps as variational_steps
 from .prior import Prior as Prior
-from . import fitting as fitting

@@ -1,0 +1,68 @@
+"""The scores of a held-out comparison, and what they mean."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ddcrp.arrays import Floats, Longs
+
+_CLEAR = 2.0
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    """``log_predictive[m, r]`` is model ``names[m]``'s log density of row ``rows[r]``. The CRP is model 0."""
+
+    names: tuple[str, ...]
+    rows: Longs
+    log_predictive: Floats
+
+    @property
+    def gains(self) -> Floats:
+        """Each model's mean log predictive less the CRP's, in nats a row."""
+        return self._differences.mean(axis=1)
+
+    @property
+    def standard_errors(self) -> Floats:
+        """The standard error of each gain, from the paired differences, as if rows were independent."""
+        return self._differences.std(axis=1, ddof=1) / np.sqrt(len(self.rows))
+
+    @property
+    def best(self) -> int:
+        """The model of greatest gain, other than the CRP."""
+        return 1 + int(self.gains[1:].argmax())
+
+    @property
+    def helped(self) -> bool:
+        """Whether the best model beats the CRP by more than two standard errors."""
+        return bool(self.gains[self.best] > _CLEAR * self.standard_errors[self.best])
+
+    @property
+    def verdict(self) -> str:
+        """Whether distance helped, in a sentence."""
+        gain, error = self.gains[self.best], self.standard_errors[self.best]
+        model = self.names[self.best] if len(self.names) > 2 else "the ddCRP"
+        predicted = f"{model} predicted {len(self.rows):,} held-out rows"
+        decimals = int(np.clip(1 - np.floor(np.log10(max(error, 1e-4))), 0, 4))
+        size = f"± {error:.{decimals}f} nats a row"
+        if self.helped:
+            return f"Distance helped: {predicted} better than the CRP, by {gain:.{decimals}f} {size}."
+        if gain < -_CLEAR * error:
+            return f"Distance did not help: {predicted} worse than the CRP, by {-gain:.{decimals}f} {size}."
+        return f"Distance made no clear difference: {predicted} about as well as the CRP ({gain:+.{decimals}f} {size})."
+
+    def summary(self) -> Any:
+        """A DataFrame with each model's mean ``log_predictive``, its ``gain`` and ``standard_error``."""
+        import pandas as pd
+
+        columns = {"gain": self.gains, "standard_error": self.standard_errors}
+        index = pd.Index(self.names, name="model")
+        return pd.DataFrame({"log_predictive": self.log_predictive.mean(axis=1), **columns}, index)
+
+    @property
+    def _differences(self) -> Floats:
+        return self.log_predictive - self.log_predictive[0]
+
+    def __repr__(self) -> str:
+        return f"<{self.verdict}>"

@@ -1,0 +1,129 @@
+"""Hide one fold of rows at a time, fit each prior to the rest, and score the hidden rows."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+import ddcrp
+from ddcrp import checks
+from ddcrp.arrays import Floats, Longs
+from ddcrp.heldout.comparison import Comparison
+from ddcrp.likelihoods.base import Likelihood, bind
+from ddcrp.prior import Prior
+
+_LEAST_ROWS = 4
+
+
+def compare(
+    prior: Prior | Mapping[str, Prior],
+    likelihood: Likelihood,
+    x: Any,
+    *,
+    method: str = "gibbs",
+    learn_alpha: Any = False,
+    learn_decay: Any = False,
+    folds: int = 5,
+    enough_rows: int = 300,
+    draws: int = 200,
+    warmup: int = 200,
+    chains: int = 2,
+    seed: Any = None,
+    progress: Callable[[float], object] | None = None,
+) -> Comparison:
+    """Compare one prior, or several by name, with the CRP on the same held-out rows.
+
+    The observed rows are dealt at random into ``folds``, which are hidden in turn until ``enough_rows``
+    have been scored. ``learn_decay`` applies to each decay that has a parameter. The CRP always learns
+    its α, since one that suits a decay would handicap it. The "variational" ``method`` takes whatever is
+    learned from a Gibbs run. ``progress`` is called after each fit with the share of the work done.
+    """
+    priors = _named(prior)
+    n = next(iter(priors.values())).n
+    if method not in ("gibbs", "variational"):
+        raise ValueError(f"method must be 'gibbs' or 'variational', not {method!r}")
+    if method == "variational" and not all(each.sequential for each in priors.values()):
+        raise ValueError("prior must be sequential for the variational method. Use method='gibbs'.")
+    observed, rng = np.flatnonzero(bind(likelihood, x, n).observed), checks.generator(seed)
+    hidden = _deal(
+        observed, checks.count("folds", folds, 2), checks.count("enough_rows", enough_rows, 2), rng
+    )
+
+    run = {"draws": draws, "warmup": warmup, "chains": chains, "progress": False}
+    scorer = _Scorer(likelihood, _cells(x), observed, method, run)
+    models = [(Prior.crp(n, 1.0), True, False)]
+    models += [(each, learn_alpha, _has_parameter(each) and learn_decay) for each in priors.values()]
+    scores = np.empty((len(models), n))
+    for fold, (rows, fit_seed) in enumerate(
+        zip(hidden, rng.integers(2**63, size=len(hidden)).tolist(), strict=True)
+    ):
+        # The CRP goes last, so that a bad argument for another model is refused before any work.
+        for done, model in enumerate(reversed(range(len(models))), fold * len(models) + 1):
+            scores[model, rows] = scorer.score(*models[model], rows, fit_seed)
+            if progress:
+                progress(done / (len(hidden) * len(models)))
+    rows = np.sort(np.concatenate(hidden))
+    return Comparison(("CRP", *priors), rows, scores[:, rows])
+
+
+@dataclass(frozen=True)
+class _Scorer:
+    likelihood: Likelihood
+    x: Floats
+    observed: Longs
+    method: str
+    run: dict[str, Any]
+
+    def score(self, prior: Prior, learn_alpha: Any, learn_decay: Any, rows: Longs, seed: int) -> Floats:
+        """The log predictive of ``rows``, from a fit that has not seen them."""
+        seen = self.x.copy()
+        seen[rows] = np.nan
+        fit: Any = None
+        if self.method == "gibbs" or learn_alpha or learn_decay:
+            learning = {"learn_alpha": learn_alpha, "learn_decay": learn_decay}
+            fit = ddcrp.gibbs(prior, self.likelihood, seen, **learning, **self.run, seed=seed)
+        if self.method == "variational":
+            fit = ddcrp.variational(
+                prior if fit is None else fit.learned_prior(), self.likelihood, seen, seed=seed
+            )
+        # Rows that were never observed need a stand-in value, and their scores are thrown away.
+        absent = np.setdiff1d(np.arange(prior.n), self.observed)
+        complete = self.x.copy()
+        complete[absent] = self.x[rows[0]]
+        return fit.log_predictive(complete)[np.isin(np.union1d(absent, rows), rows)]
+
+
+def _named(prior: Prior | Mapping[str, Prior]) -> dict[str, Prior]:
+    priors = dict(prior) if isinstance(prior, Mapping) else {"ddCRP": prior}
+    sizes = {
+        checks.instance("prior", each, Prior, "a Prior, or a dict of them").n for each in priors.values()
+    }
+    if len(sizes) != 1:
+        raise ValueError(
+            f"prior must hold at least one prior, all of one size, but has sizes {sorted(sizes)}"
+        )
+    return priors
+
+
+def _has_parameter(prior: Prior) -> bool:
+    return prior.decay is not None and prior.decay.parameter is not None
+
+
+def _cells(x: Any) -> Floats:
+    if sparse.issparse(x) and np.prod(x.shape) > checks.MAX_CELLS:
+        raise ValueError(
+            f"x has shape {x.shape}, and a held-out comparison is limited to {checks.MAX_CELLS:,} cells"
+        )
+    return checks.numbers("x", x.toarray() if sparse.issparse(x) else x, (1, 2))
+
+
+def _deal(observed: Longs, folds: int, enough_rows: int, rng: np.random.Generator) -> list[Longs]:
+    if len(observed) < _LEAST_ROWS:
+        raise ValueError(
+            f"x has {len(observed)} observed rows, and a held-out comparison needs {_LEAST_ROWS}"
+        )
+    dealt = np.array_split(rng.permutation(observed), min(folds, len(observed)))
+    needed = 1 + np.searchsorted(np.cumsum([len(rows) for rows in dealt]), enough_rows)
+    return [np.sort(rows) for rows in dealt[:needed]]

@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+from scipy import sparse
+
+import ddcrp
+from ddcrp import Prior, datasets, heldout
+from ddcrp.decays import Constant, Exponential, Window
+from ddcrp.distances import Time
+from ddcrp.likelihoods import Gaussian, GaussianKnownVariance, Multinomial
+from tests.library.families import hiding
+
+both_methods = pytest.mark.parametrize("method", ["gibbs", "variational"])
+NILE = Prior(Time(range(100)), Exponential(2), 0.02)
+
+
+@both_methods
+def test_distance_helps_on_the_nile_and_not_once_it_is_shuffled(method):
+    flow = datasets.nile().x
+    ordered = heldout.compare(NILE, Gaussian(), flow, method=method, seed=0)
+    assert ordered.helped
+    assert ordered.verdict.startswith("Distance helped: the ddCRP predicted 100 held-out rows better")
+    shuffled = heldout.compare(
+        NILE, Gaussian(), np.random.default_rng(0).permutation(flow), method=method, seed=0
+    )
+    assert not shuffled.helped
+
+
+def test_each_score_is_a_ratio_of_exact_evidences_and_absent_rows_are_left_out():
+    x = np.array([-1.2, -0.8, np.nan, 0.1, 1.9, 2.3])
+    prior, likelihood = (
+        Prior(Time(range(6), False), Exponential(2), 0.5),
+        GaussianKnownVariance(1, prior_sd=3),
+    )
+    result = heldout.compare(prior, likelihood, x, draws=5000, seed=0)
+    assert result.rows.tolist() == [0, 1, 3, 4, 5]
+    rest = np.array([ddcrp.exact(prior, likelihood, hiding(x, row)).log_evidence for row in result.rows])
+    # A density's coefficient of variation is under 1 here, so 10,000 draws give an error near 0.01.
+    assert result.log_predictive[1] == pytest.approx(
+        ddcrp.exact(prior, likelihood, x).log_evidence - rest, abs=0.04
+    )
+
+
+@both_methods
+def test_several_decays_are_learned_and_scored_on_the_same_rows(method):
+    data, shares = datasets.segments(120, 4, seed=0), []
+    decays = {"flat": Constant(), "near": Exponential(50)}
+    priors = {name: Prior(Time(range(120)), decay, 1.0) for name, decay in decays.items()}
+    options = {"method": method, "learn_alpha": True, "learn_decay": True, "enough_rows": 40, "seed": 1}
+    result = heldout.compare(priors, Gaussian(), data.x, **options, progress=shares.append)
+    assert shares == pytest.approx(np.arange(1, 7) / 6)
+    assert result.summary().index.tolist() == ["CRP", "flat", "near"]
+    assert result.gains[1] == 0
+    assert result.verdict.startswith("Distance helped: near predicted 48 held-out rows")
+
+
+def test_sparse_counts_score_as_dense_ones():
+    counts = np.random.default_rng(0).poisson(1.0, (12, 5))
+    prior = Prior(Time(range(12)), Window(3), 0.5)
+    first, second = (
+        heldout.compare(prior, Multinomial(), x, seed=0) for x in (counts, sparse.csr_array(counts))
+    )
+    assert np.array_equal(first.log_predictive, second.log_predictive)
+
+
+@pytest.mark.parametrize(
+    ("shift", "verdict"),
+    [
+        (
+            1.0,
+            "Distance helped: the ddCRP predicted 4 held-out rows better than the CRP, by 1.00 ± 0.29 nats a row.",
+        ),
+        (
+            -1.0,
+            "Distance did not help: the ddCRP predicted 4 held-out rows worse than the CRP, by 1.00 ± 0.29",
+        ),
+        (
+            0.5,
+            "no clear difference: the ddCRP predicted 4 held-out rows about as well as the CRP (+0.50 ± 0.29",
+        ),
+    ],
+)
+def test_the_verdict_needs_two_standard_errors_of_the_paired_difference(shift, verdict):
+    crp = np.array([-1.0, -50, -3, -20])
+    scores = np.array([crp, crp + shift + [0.5, -0.5, 0.5, -0.5]])
+    assert verdict in heldout.Comparison(("CRP", "ddCRP"), np.arange(4), scores).verdict
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"method": "exact"}, "method must be"),
+        ({"folds": 1}, "folds must be at least 2"),
+        ({"draws": 0}, "draws must be at least 1"),
+        ({"x": [1, 2, 3, np.nan, np.nan]}, "3 observed rows"),
+        ({"prior": {}}, "at least one prior"),
+        ({"prior": {"a": Prior.crp(5, 1), "b": Prior.crp(6, 1)}}, "all of one size"),
+        (
+            {"prior": Prior(Time(range(5), False), Window(2), 1), "method": "variational"},
+            "must be sequential",
+        ),
+    ],
+)
+def test_bad_input_is_named(changes, message):
+    with pytest.raises(ValueError, match=message):
+        heldout.compare(**{"prior": Prior.crp(5, 1), "likelihood": Gaussian(), "x": np.arange(5)} | changes)
