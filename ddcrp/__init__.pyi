@@ -17,3 +17,11 @@ from .meanfield.result import Approximation as Approximation
 from .meanfield.run import variational as variational
 from .meanfield.run import variational_steps as variational_steps
 from .prior import Prior as Prior
+from . import diagnostics as diagnostics
+from .mcmc.batch import Batch as Batch
+from .mcmc.fit import Fit as Fit
+from .mcmc.gibbs import gibbs as gibbs
+from .mcmc.sampler import Sampler as Sampler
+from .mcmc.steps import GibbsStep as GibbsStep
+from .mcmc.steps import gibbs_steps as gibbs_steps
+from .warming import warm_up as warm_up

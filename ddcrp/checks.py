@@ -78,7 +78,7 @@ def numbers(name: str, values: Any, ndim: tuple[int, ...] = (1,)) -> Floats:
 
 
 def every(name: str, values: Any, good: Any, wanted: str, owners: np.ndarray | None = None) -> None:
-    """Refuse the first of ``values`` that is not ``good``, by its row, which for sparse values is in ``owners``."""
+    """Refuse the first of ``values`` that is not ``good``, by its row (in ``owners``, if sparse)."""
     if not np.all(good):
         at = tuple(np.argwhere(np.atleast_1d(~good))[0])
         row = at[0] if owners is None else owners[at]

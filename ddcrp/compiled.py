@@ -12,7 +12,7 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic, is_jitted, typeof_impl
+from numba.extending import intrinsic, is_jitted, models, register_model, typeof_impl
 
 from ddcrp.arrays import Floats, Ints, Longs
 
@@ -20,7 +20,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 S = TypeVar("S", bound="Struct")
 
 _ELEMENTS: dict[Any, Any] = {Floats: np.float64, Ints: np.int32, Longs: np.int64}
-_DOUBLES = types.CPointer(types.float64)
+_NUMBA_TYPES: dict[Any, Any] = {float: types.float64, int: types.int64, bool: types.int64} | {
+    hint: types.CPointer(numba.from_dtype(np.dtype(element))) for hint, element in _ELEMENTS.items()
+}
 
 
 def compiled(function: F) -> F:
@@ -42,10 +44,13 @@ def inlined(function: F) -> F:
 
 
 @functools.cache
-def callback(function: Callable[[Floats, int, Floats], float]) -> Any:
-    """Compile a family's log marginal, for kernels to `call` at its ``.address``."""
-    signature = types.float64(_DOUBLES, types.int64, _DOUBLES)
-    return _cached(functools.partial(numba.cfunc, signature), function)
+def callback(function: Callable[..., float]) -> Any:
+    """Compile a function, by its annotations, for kernels to `call` at its ``.address``.
+
+    A caller then neither compiles it again nor needs it compiled at all.
+    """
+    *arguments, result = (_NUMBA_TYPES[hint] for hint in get_type_hints(function).values())
+    return _cached(functools.partial(numba.cfunc, result(*arguments)), function, _nrt=False)
 
 
 def _cached(decorator: Any, function: Any, **options: bool) -> Any:
@@ -72,28 +77,53 @@ class Struct(ctypes.Structure):
 
     _arrays: dict[str, Any]
 
+    @property
+    def data(self) -> "Struct":
+        """Where Numba looks for a record's bytes."""
+        return self
+
     def __setattr__(self, name: str, value: Any) -> None:
         if name in self._arrays:
             value = np.ascontiguousarray(value, dtype=self._arrays[name])
             super().__setattr__(f"_{name}", value.ctypes.data)
         super().__setattr__(name, value)
 
+    def zero_the_rest(self, lengths: dict[str, int], otherwise: int) -> None:
+        """Give zeros to every array that has not been set."""
+        for name, element in self._arrays.items():
+            if not hasattr(self, name):
+                setattr(self, name, np.zeros(lengths.get(name, otherwise), element))
+
+
+def address_of(function: Any) -> int:
+    """The address of a ctypes function, for kernels to `call`."""
+    return ctypes.cast(function, ctypes.c_void_p).value or 0
+
+
+class _PointerRecord(types.Record):
+    """Numba's record type, less the need for a NumPy dtype, which cannot hold pointers."""
+
+    @property
+    def dtype(self) -> np.dtype:
+        return np.dtype(f"V{self.size}")
+
+
+register_model(_PointerRecord)(models.RecordModel)
+
 
 def struct(cls: type[S]) -> type[S]:
-    """Lay out a `Struct` from its annotations: ``float``, ``int``, ``bool``, ``Floats``, ``Ints`` or ``Longs``."""
+    """Lay out a `Struct` from its annotations: float, int, bool, Floats, Ints or Longs."""
     hints = {name: hint for name, hint in get_type_hints(cls).items() if not name.startswith("_")}
     cls._arrays = {name: _ELEMENTS[hint] for name, hint in hints.items() if hint in _ELEMENTS}
     in_c, in_numba = [], []
     for slot, (name, hint) in enumerate(hints.items()):
         if name in cls._arrays:
             in_c.append((f"_{name}", ctypes.c_uint64))
-            kind = types.CPointer(numba.from_dtype(np.dtype(cls._arrays[name])))
         else:
             in_c.append((name, ctypes.c_double if hint is float else ctypes.c_int64))
-            kind = types.float64 if hint is float else types.int64
-        in_numba.append((name, {"type": kind, "offset": 8 * slot}))
+        in_numba.append((name, {"type": _NUMBA_TYPES[hint], "offset": 8 * slot}))
     cls._fields_ = in_c
-    record = types.Record(in_numba, 8 * len(hints), aligned=True)
+    record = _NUMBA_TYPES[cls] = _PointerRecord(in_numba, 8 * len(hints), aligned=True)
     typeof_impl.register(cls)(lambda value, context: record)
     return cls
 

@@ -1,4 +1,4 @@
-"""The prior over links: ``P(c_i = j) = w_ij / Z_i`` and ``P(c_i = i) = α / Z_i``, with ``Z_i = α + Σ_j w_ij``."""
+"""The prior: ``P(c_i = j) = w_ij / Z_i`` and ``P(c_i = i) = α / Z_i``, with ``Z_i = α + Σ_j w_ij``."""
 
 import copy
 from collections.abc import Callable
@@ -106,6 +106,10 @@ class Prior:
         block = self._log_rows(rows)
         return block if customers is None else block[:, rows]
 
+    def log_weight_row(self, customer: int) -> Floats:
+        """One customer's ``log w_ij``, ``(N,)``, with ``log α`` for itself."""
+        return self._log_rows(checks.row_numbers("customer", [customer], self.n))[0]
+
     def weights(self) -> Floats:
         """``w_ij``, ``(N, N)``, with zeros on the diagonal."""
         weights = np.exp(self.log_weight_matrix())
@@ -116,8 +120,7 @@ class Prior:
         """``P(c_i = j)``: ``(N, N)`` with rows that sum to 1, or the ``(N,)`` row of one customer."""
         if customer is None:
             return np.exp(self.log_weight_matrix() - self.log_normalisers[:, None])
-        row = checks.row_numbers("customer", [customer], self.n)
-        return np.exp(self._log_rows(row)[0] - self.log_normalisers[row])
+        return np.exp(self.log_weight_row(customer) - self.log_normalisers[customer])
 
     def sample(self, size: int, seed: Any = None) -> Draws:
         """Independent draws. One seed uses the same random numbers whatever α and the decay are."""

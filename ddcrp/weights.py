@@ -40,7 +40,7 @@ class Weights(ABC):
 
     @abstractmethod
     def quantiles(self, u: Floats) -> Longs:
-        """For uniform numbers ``(size, N)``, a neighbour drawn by weight; anything for a customer with none."""
+        """For uniform numbers ``(size, N)``, a neighbour drawn by weight; anything if there is none."""
 
 
 class StoredWeights(Weights):

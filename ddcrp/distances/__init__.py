@@ -1,4 +1,4 @@
-"""Distances between customers. ``d_ij`` is measured from ``i`` to ``j``, and is infinite where no link can go."""
+"""Distances between customers. ``d_ij`` runs from ``i`` to ``j``, and is infinite where no link can go."""
 
 from ddcrp.distances.base import Distance
 from ddcrp.distances.graph import Graph

@@ -1,0 +1,143 @@
+"""Whether chains agree. A trace is ``(chains, draws)``; R̂ and the effective sample size are ArviZ's."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from ddcrp import checks
+from ddcrp.arrays import Floats, Ints
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_R_HAT = 1.05
+MIN_ESS = 100
+MIN_DRAWS = 4
+
+_IN_WORDS = {
+    "log_joint": "the log joint",
+    "n_tables": "the number of tables",
+    "largest_table": "the size of the largest table",
+    "alpha": "α",
+    "decay_parameter": "the decay's parameter",
+    "distance_to_estimate": "the distance to the point estimate",
+}
+
+
+def r_hat(trace: Any) -> float:
+    """Rank-normalised split R̂: NaN for a constant trace or one chain; inf for chains at different constants."""
+    values = _rounded(trace)
+    if len(values) < 2 or not _varies(values):
+        return np.nan
+    if not np.ptp(values, axis=1).any():
+        return np.inf
+    with np.errstate(all="ignore"):
+        return float(_arviz().rhat(values))
+
+
+def ess(trace: Any) -> float:
+    """The bulk effective sample size of all chains together; NaN for a constant trace."""
+    values = _rounded(trace)
+    with np.errstate(all="ignore"):
+        return float(_arviz().ess(values)) if _varies(values) else np.nan
+
+
+def autocorrelation(trace: Any) -> Floats:
+    """Each chain's autocorrelation at lags from 0, ``(chains, draws)``; NaN for a chain that is constant."""
+    values = _rounded(trace)
+    with np.errstate(all="ignore"):
+        return np.where(np.ptp(values, axis=1)[:, None] > 0, _arviz().autocorr(values), np.nan)
+
+
+def _arviz() -> Any:
+    from arviz_stats.base import array_stats
+
+    return array_stats
+
+
+def _rounded(trace: Any) -> Floats:
+    """Ranks would make signal of rounding error, so values that differ only by that are made equal."""
+    values = np.atleast_2d(checks.finite_numbers("trace", trace, (1, 2)))
+    unit = 1e-11 * np.abs(values).max()
+    return np.round((values - values.flat[0]) / unit) if unit else values
+
+
+def _varies(values: Floats) -> bool:
+    return values.shape[1] >= MIN_DRAWS and bool(np.ptp(values))
+
+
+class _Check(NamedTuple):
+    r_hat: float
+    ess: float
+    converged: bool
+    note: str
+
+
+def _check(trace: np.ndarray) -> _Check:
+    r, size = r_hat(trace), ess(trace)
+    if trace.shape[1] < MIN_DRAWS:
+        return _Check(r, size, False, "too few draws to tell")
+    if len(trace) < 2:
+        return _Check(r, size, False, "one chain has no other to be compared with")
+    if not _varies(_rounded(trace)):
+        return _Check(r, size, True, "the same in every draw, so there is nothing to estimate")
+    if not r < MAX_R_HAT:
+        return _Check(r, size, False, "the chains disagree")
+    return _Check(r, size, size > MIN_ESS, "" if size > MIN_ESS else "too few effective draws")
+
+
+class Diagnosis:
+    """The checks of named traces, and of ``labels`` ``(chains, some draws, N)`` spread along the chains."""
+
+    def __init__(self, traces: dict[str, np.ndarray], labels: Ints) -> None:
+        self._traces = traces
+        self._checks = {name: _check(trace) for name, trace in traces.items()}
+        self._apart = _apart(labels)
+        self.converged = not self._apart and all(check.converged for check in self._checks.values())
+
+    def table(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        rows = {}
+        for name, trace in self._traces.items():
+            low, high = np.quantile(trace, [0.05, 0.95])
+            spread = {"mean": trace.mean(), "sd": trace.std(), "5%": low, "95%": high}
+            rows[name] = spread | self._checks[name]._asdict()
+        return pd.DataFrame.from_dict(rows, orient="index")
+
+    def verdict(self, cure: str) -> str:
+        """One or two plain sentences. ``cure`` is the advice for chains that disagree."""
+        chains, draws = next(iter(self._traces.values())).shape
+        if chains < 2:
+            return "Not checked for convergence: one chain has no other to be compared with. Run several."
+        if draws < MIN_DRAWS:
+            return "Not converged: there are too few draws to tell. Run longer."
+        varying = {name: check for name, check in self._checks.items() if not np.isnan(check.r_hat)}
+        worst = max(varying, key=lambda name: varying[name].r_hat, default=None)
+        if worst is not None and varying[worst].note == "the chains disagree":
+            r = varying[worst].r_hat
+            detail = "each is stuck at its own value" if r > 100 else f"R̂ {r:.2f}"
+            return f"Not converged: the chains disagree on {_IN_WORDS.get(worst, worst)} ({detail}). {cure}"
+        if self._apart:
+            return f"Not converged: the chains keep to different partitions. {cure}"
+        if worst is None:
+            return "Converged: every draw of every chain is the same."
+        least = min(check.ess for check in varying.values())
+        if not self.converged:
+            return f"Not converged: the chains agree, but are worth only {least:.0f} independent draws. Run longer."
+        return f"Converged: the chains agree (R̂ at most {varying[worst].r_hat:.2f}), and are worth {least:,.0f} independent draws or more."
+
+
+def _apart(labels: Ints) -> bool:
+    """Whether each chain's draws are far closer to its own middle draw than the other chains' are.
+
+    Partitions that mirror one another have equal traces, and can be equally far from the point estimate.
+    """
+    from ddcrp.summaries import variation_of_information
+
+    chains, draws, _ = labels.shape
+    for chain in range(chains if draws >= MIN_DRAWS else 0):
+        distances = variation_of_information(labels, labels[chain, draws // 2]).reshape(chains, draws)
+        if (np.quantile(distances, 0.1, axis=1) > np.quantile(distances[chain], 0.9) + 1e-9).any():
+            return True
+    return False

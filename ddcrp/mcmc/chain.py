@@ -1,0 +1,56 @@
+"""One chain, and where the chains of a run start."""
+
+import numpy as np
+
+from ddcrp import partitions
+from ddcrp.arrays import Floats, Ints
+from ddcrp.compiled import callback
+from ddcrp.mcmc.kernel.closed import redraw_links
+from ddcrp.mcmc.kernel.moves import regroup
+from ddcrp.mcmc.kernel.record import TRACES, run
+from ddcrp.mcmc.layout import Layout
+from ddcrp.mcmc.learning import Learner
+from ddcrp.prior import Prior
+
+_MAX_RAISES = 40
+
+
+class Chain:
+    def __init__(self, layout: Layout, start: Ints, rng: np.random.Generator, regroups: bool) -> None:
+        self.rng, self.state = rng, layout.state(start, rng)
+        self.learner: Learner | None = None
+        if regroups:
+            self.state.regroup = callback(regroup).address
+
+    def advance(self, draws: int, thin: int) -> tuple[Ints, Floats]:
+        """The offsets ``(draws, N)`` and traces ``(draws, len(TRACES))`` of the next draws."""
+        s = self.state
+        if s.sequential and (s.regroup or s.decay_tries):
+            s.redraw_links = callback(redraw_links).address
+        offsets, traces = np.empty((draws, s.n), dtype=np.int32), np.empty((draws, len(TRACES)))
+        run(s, thin, offsets, traces)
+        if self.learner is not None:
+            self.learner.check()
+        return offsets, traces
+
+
+def streams(rng: np.random.Generator, chains: int) -> list[np.random.Generator]:
+    """A generator for each chain. The first is the same however many there are."""
+    return [np.random.Generator(np.random.SFC64(key)) for key in rng.integers(2**63, size=chains)]
+
+
+def starting_links(prior: Prior, chains: int, rng: np.random.Generator) -> Ints:
+    """Singletons, and then draws of the prior, with α raised until their partitions differ."""
+    starts = np.tile(np.arange(prior.n, dtype=np.int32), (chains, 1))
+    seen = {starts[0].tobytes()}
+    for start in starts[1:]:
+        alpha = prior.alpha
+        for _ in range(_MAX_RAISES):
+            start[:] = prior.replace(alpha=alpha).sample(1, rng).links[0]
+            labels = partitions.tables(start)
+            if labels.tobytes() not in seen:
+                break
+            # Too many tables are as alike as too few, so come back down from singletons.
+            alpha = alpha / 3 if labels[-1] == prior.n - 1 else min(max(4 * alpha, 1e-3), 1e100)
+        seen.add(labels.tobytes())
+    return starts

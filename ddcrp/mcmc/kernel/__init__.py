@@ -1,0 +1,1 @@
+"""The compiled sampler: one kernel for every family and every prior."""

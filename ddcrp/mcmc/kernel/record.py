@@ -1,0 +1,67 @@
+"""Running a chain, and writing down its draws."""
+
+import math
+
+from ddcrp.arrays import Floats, Ints
+from ddcrp.compiled import at, call, compiled, helper, inlined
+from ddcrp.mcmc.kernel.closed import times
+from ddcrp.mcmc.kernel.rows import take_mass
+from ddcrp.mcmc.kernel.running import log_fade
+from ddcrp.mcmc.kernel.state import LANES, State
+
+TRACES = ("log_joint", "n_tables", "largest_table", "log_alpha", "log_decay")
+
+
+@helper
+def log_link_weights(s: State) -> float:
+    """``Σ log w`` over the links that are not self-links."""
+    links, product, logs = s.links, 1.0, 0.0
+    for i in range(s.n):
+        if s.running:
+            logs += log_fade(s, i, links[i])
+        elif links[i] != i:
+            weight = s.weights[s.edges[i]]
+            if weight > 0:
+                product, logs = times(product, logs, weight)
+            else:
+                logs += weight
+    return logs + math.log(product)
+
+
+@inlined
+def _record(s: State, offsets: Ints, traces: Floats) -> None:
+    links, labels, lanes = s.links, s.labels, s.lanes
+    self_links, largest, log_joint = 0, 0.0, log_link_weights(s) - s.log_normaliser
+    for i in range(s.n):
+        offsets[i] = links[i] - i
+        self_links += links[i] == i
+        lanes[LANES * labels[i] + (i & (LANES - 1))] += 1
+    for table in range(s.rows_used):
+        largest = max(largest, take_mass(s, table))
+        log_joint += s.scores[table]
+    traces[0], traces[1], traces[2] = log_joint + self_links * s.log_alpha, s.n_tables, largest
+    traces[3], traces[4] = s.log_alpha, s.log_decay
+
+
+@compiled
+def run(s: State, thin: int, offsets: Ints, traces: Floats) -> None:
+    """Fill ``offsets`` (draws, N) with each link less its customer, and ``traces`` (draws, len(TRACES))."""
+    if s.sweeps == 0 and s.decay_tries > 0:
+        call(s.learn, s)
+    for draw in range(len(offsets)):
+        for _ in range(thin):
+            call(s.update, s, 0, s.n)
+            if s.regroup:
+                call(s.regroup, s)
+            if s.learn:
+                call(s.learn, s)
+            if s.stale:
+                call(s.redraw_links, s)
+                s.stale = False
+        _record(s, at(offsets, draw * s.n), at(traces, draw * len(TRACES)))
+
+
+@compiled
+def step(s: State, i: int) -> None:
+    """Redraw one customer's link. Customers must take their turns in order."""
+    call(s.update, s, i, i + 1)

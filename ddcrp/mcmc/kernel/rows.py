@@ -1,0 +1,103 @@
+"""Stored weights: summing a customer's row by table, and picking a link inside one table.
+
+A weight under ``TINY`` is stored as its logarithm, which its sign tells apart. None is over 1.
+"""
+
+import math
+
+from ddcrp.compiled import helper, inlined
+from ddcrp.mcmc.kernel.state import LANES, State, below, uniform
+
+LOG_TINY = -500.0
+TINY = math.exp(LOG_TINY)
+
+
+@inlined
+def log_of(weight: float) -> float:
+    return math.log(weight) if weight > 0 else weight
+
+
+@inlined
+def _relative(weight: float, offset: float) -> float:
+    return max(weight, 0.0) if offset == 0.0 else math.exp(log_of(weight) - offset)
+
+
+@inlined
+def sum_by_table(s: State, first: int, end: int, count: int) -> int:
+    """Add plain weights to their tables' lanes, append new tables to ``offered``, and return their count."""
+    labels, columns, weights, lanes, is_offered = s.labels, s.columns, s.weights, s.lanes, s.is_offered
+    for e in range(first, end):
+        table = labels[columns[e]]
+        if not is_offered[table]:
+            is_offered[table] = 1
+            s.offered[count] = table
+            count += 1
+        # Neighbours often share a table. Separate lanes save each addition from waiting for the last.
+        lanes[LANES * table + (e & (LANES - 1))] += weights[e]
+    return count
+
+
+@helper
+def sum_far_by_table(s: State, first: int, end: int, count: int) -> int:
+    """The same for weights of any size, each relative to the heaviest at its table."""
+    for e in range(first, end):
+        table = s.labels[s.columns[e]]
+        if not s.is_offered[table]:
+            s.is_offered[table] = count
+            s.offered[count], s.offsets[count] = table, log_of(s.weights[e])
+            count += 1
+        s.lanes[LANES * table] += _relative(s.weights[e], s.offsets[s.is_offered[table]])
+    return count
+
+
+@inlined
+def take_mass(s: State, table: int) -> float:
+    mass = 0.0
+    for lane in range(LANES):
+        mass += s.lanes[LANES * table + lane]
+        s.lanes[LANES * table + lane] = 0.0
+    s.is_offered[table] = 0
+    return mass
+
+
+@helper
+def weight_to_table(s: State, i: int, table: int) -> tuple[float, float]:
+    """Customer ``i``'s weight on one table, as ``mass · exp(offset)``."""
+    labels, columns, weights = s.labels, s.columns, s.weights
+    first, end = s.starts[i], s.ends[i]
+    while first < end and labels[columns[first]] != table:
+        first += 1
+    if first == end:
+        return 0.0, 0.0
+    mass = 0.0
+    if weights[first] > 1e30 * TINY:
+        # The sum stops where the rest of the row could no longer change its last digit.
+        negligible = 1e-17 * weights[first] / (end - first)
+        while first < end and weights[first] > negligible:
+            mass += weights[first] * (labels[columns[first]] == table)
+            first += 1
+        return mass, 0.0
+    offset = log_of(weights[first])
+    for e in range(first, end):
+        if labels[columns[e]] == table:
+            mass += _relative(weights[e], offset)
+    return mass, offset
+
+
+@inlined
+def pick_edge(s: State, first: int, end: int, table: int, mass: float, offset: float) -> int:
+    """Draw by weight one of the pairs from ``first`` to ``end`` that lead to a table of known mass."""
+    labels, columns, weights = s.labels, s.columns, s.weights
+    if offset == 0.0 and weights[first] == weights[end - 1] and 5 * mass > weights[first] * (end - first):
+        while True:
+            e = first + below(s, end - first)
+            if labels[columns[e]] == table:
+                return e
+    left, last = uniform(s) * mass, first
+    for e in range(first, end):
+        here = labels[columns[e]] == table
+        left -= _relative(weights[e] if here else -math.inf, offset)
+        last = e if here else last
+        if left < 0:
+            break
+    return last

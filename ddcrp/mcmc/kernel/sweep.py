@@ -1,0 +1,83 @@
+"""The sampler of Blei and Frazier: cut each customer's link in turn, and draw it again."""
+
+from ddcrp.arrays import Floats
+from ddcrp.compiled import helper, inlined
+from ddcrp.mcmc.kernel.draw import draw, gain
+from ddcrp.mcmc.kernel.pieces import attach, detach, list_children, recall_piece, sum_subtrees, walk_piece
+from ddcrp.mcmc.kernel.running import seat, touch
+from ddcrp.mcmc.kernel.state import NOBODY, State
+from ddcrp.mcmc.kernel.tables import move_piece, note_overlap, rebuild_tables, score_parts, spare
+
+_REBUILD_EVERY = 32
+
+
+@helper
+def _begin(s: State) -> None:
+    if s.sweeps % _REBUILD_EVERY == 0:
+        rebuild_tables(s)
+    if s.sequential and not s.sparse:
+        sum_subtrees(s)
+    elif s.sequential or s.sweeps == 0:
+        list_children(s)
+    s.n_recent, s.peak_overlap = 0, 0.0
+    for table in range(s.rows_used if s.lazy else 0):
+        if s.in_use[table]:
+            note_overlap(s, table)
+    s.sweeps += 1
+
+
+@inlined
+def _cut(s: State, i: int) -> None:
+    # In a sequential sweep the labels of later customers are stale, but the link's target has had its turn.
+    target = s.links[i]
+    s.old = s.labels[target]
+    if s.sequential and not s.sparse:
+        recall_piece(s, i)
+        s.whole = target == i
+    else:
+        detach(s, i)
+        walk_piece(s, i)
+        s.whole = s.labels[target] != s.old
+    score_parts(s)
+
+
+@inlined
+def _relink(s: State, i: int) -> None:
+    table, mark = draw(s, i), spare(s)
+    opens = table == NOBODY
+    if opens or table == mark:
+        home = s.old if s.whole else mark
+    else:
+        home = table
+    if home != s.old:
+        move_piece(s, home)
+    if s.running:
+        seat(s, i, home, opens)
+        touch(s, home, opens)
+    else:
+        s.links[i] = i if opens else s.columns[s.edges[i]]
+    s.labels[i] = home
+    if not s.sequential:
+        attach(s, i)
+        for k in range(s.n_members):
+            s.labels[s.members[k]] = home
+
+
+@helper
+def _report(s: State, i: int, log_ratios: Floats) -> None:
+    for j in range(s.n):
+        stale = s.sequential and j > i and s.links[j] != j
+        s.counts[j] = spare(s) if j == i else s.counts[s.links[j]] if stale else s.labels[j]
+        log_ratios[j] = gain(s, s.counts[j])
+
+
+def update(s: State, first: int, end: int) -> float:
+    """Redraw these customers' links. If ``reporting``, note the piece's gain with every customer's table."""
+    if first == 0:
+        _begin(s)
+    for i in range(first, end):
+        _cut(s, i)
+        if s.reporting:
+            _report(s, i, s.log_ratios)
+        _relink(s, i)
+    return 0.0

@@ -1,0 +1,86 @@
+"""The Gibbs sampler, one link at a time, with its working shown."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ddcrp import checks, partitions
+from ddcrp.arrays import Floats, Ints
+from ddcrp.likelihoods import Likelihood
+from ddcrp.likelihoods.base import bind
+from ddcrp.mcmc.chain import streams
+from ddcrp.mcmc.kernel.record import step
+from ddcrp.mcmc.layout import Layout
+from ddcrp.prior import Prior
+
+
+@dataclass(frozen=True, eq=False)
+class GibbsStep:
+    """``customer`` cuts its link to ``cut``, which leaves it in ``piece``, and then links to ``link``.
+
+    The arrays are ``(N,)``. The customer's own entry is its self-link, whose weight is α.
+    """
+
+    customer: int
+    cut: int
+    piece: np.ndarray
+    weights: Floats
+    #: ``log m(A ∪ B) − log m(A) − log m(B)`` for each candidate's table B; 0 inside the piece A.
+    log_ratios: Floats
+    probabilities: Floats
+    link: int
+    #: The links and tables after the step.
+    links: Ints
+    labels: Ints
+
+    @property
+    def split(self) -> bool:
+        """Whether the cut split a table. Cutting a self-link, or a link on a cycle, does not."""
+        return self.cut not in self.piece
+
+    @property
+    def merge(self) -> bool:
+        """Whether the new link joins the piece to a table."""
+        return self.link not in self.piece
+
+
+def gibbs_steps(
+    prior: Prior, likelihood: Likelihood, x: Any, *, start: Any = None, seed: Any = None
+) -> Iterator[GibbsStep]:
+    """Yield steps for ever, N to a sweep, from the links ``start`` (by default, singletons).
+
+    From singletons, they are the steps of the first chain of ``gibbs(..., moves="links")`` with that seed.
+    """
+    checks.instance("prior", prior, Prior, "a Prior")
+    links = np.arange(prior.n) if start is None else checks.links("start", start, prior.n)
+    if prior.log_prob(links) == -np.inf:
+        raise ValueError("start has a link that the prior does not allow")
+    layout = Layout(prior, bind(likelihood, x, prior.n))
+    return _steps(layout, links.astype(np.int32), streams(checks.generator(seed), 1)[0])
+
+
+def _steps(layout: Layout, links: Ints, rng: np.random.Generator) -> Iterator[GibbsStep]:
+    s = layout.state(links, rng)
+    s.reporting = True
+    for turn, customer in itertools.cycle(enumerate(layout.order.tolist())):
+        cut, links = int(links[customer]), links.copy()
+        links[customer] = customer
+        apart = partitions.tables(links)
+        step(s, turn)
+        links[customer] = layout.order[s.links[turn]]
+        log_weights, log_ratios = layout.prior.log_weight_row(customer), s.log_ratios[layout.rank]
+        odds = np.exp(log_weights + log_ratios - np.max(log_weights + log_ratios))
+        yield GibbsStep(
+            customer=customer,
+            cut=cut,
+            piece=np.flatnonzero(apart == apart[customer]),
+            weights=np.exp(log_weights),
+            log_ratios=log_ratios,
+            probabilities=odds / odds.sum(),
+            link=int(links[customer]),
+            links=links,
+            labels=partitions.tables(links),
+        )
