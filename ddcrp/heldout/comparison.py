@@ -50,7 +50,8 @@ class Comparison:
             return f"Distance helped: {predicted} better than the CRP, by {gain:.{decimals}f} {size}."
         if gain < -_CLEAR * error:
             return f"Distance did not help: {predicted} worse than the CRP, by {-gain:.{decimals}f} {size}."
-        return f"Distance made no clear difference: {predicted} about as well as the CRP ({gain:+.{decimals}f} {size})."
+        difference = f"{gain:+.{decimals}f} {size}"
+        return f"Distance made no clear difference: {predicted} about as well as the CRP ({difference})."
 
     def summary(self) -> Any:
         """A DataFrame with each model's mean ``log_predictive``, its ``gain`` and ``standard_error``."""

@@ -42,7 +42,7 @@ class Problem:
         self.statistics = np.ascontiguousarray(dense(self.bound.statistics[self.order]), dtype=float)
 
     def climb(self, start: Ints | None) -> Iterator[tuple[SoftLinks, float]]:
-        """q and its ELBO: at the links ``start`` (or at the prior), and then after each iteration, for ever."""
+        """q and its ELBO: at the links ``start`` (or the prior), then after each iteration, for ever."""
         log_z, constant = self.prior.log_normalisers.sum(), self.bound.constants.sum()
         if start is None:
             q, divergence = SoftLinks.untilted(self.candidates), 0.0

@@ -8,7 +8,7 @@ row of it at a time: nothing here grows with the number of pairs.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -41,6 +41,12 @@ class Scores(NamedTuple):
     high: Floats
 
 
+def _summed_in_any_order(function: Any) -> Any:
+    """Let the compiler vectorise a sum, which makes an iteration on word counts three times as fast."""
+    function.targetoptions["fastmath"] = {"reassoc", "contract"}
+    return function
+
+
 @compiled
 def forward(candidates: Candidates, scores: Scores, natural: Floats, targets: Ints, q: Floats) -> float:
     """Update each link in turn, filling all of ``scores`` but U. Returns ``Σ q_ij (log w_ij − log q_ij)``."""
@@ -51,7 +57,7 @@ def forward(candidates: Candidates, scores: Scores, natural: Floats, targets: In
         count, log_sum = _row(candidates, scores, i, targets, q)
         _add(tables, i, q[0], natural, i)
         for k in range(1, count):
-            _add(tables, i, q[k], tables, np.int64(targets[k]))
+            _add(tables, i, q[k], tables, targets[k])
         for s in range(tables.shape[1]):
             low[i // BLOCK, s] = min(low[i // BLOCK, s], tables[i, s])
             high[i // BLOCK, s] = max(high[i // BLOCK, s], tables[i, s])
@@ -68,7 +74,7 @@ def backward(
         count, _ = _row(candidates, scores, i, targets, q)
         own[i] = q[0]
         for k in range(1, count):
-            _add(subtrees, np.int64(targets[k]), q[k], subtrees, i)
+            _add(subtrees, targets[k], q[k], subtrees, i)
 
 
 @compiled
@@ -93,7 +99,7 @@ def _row(candidates: Candidates, scores: Scores, i: int, targets: Ints, q: Float
     top = own[i] + scores.own[i]
     targets[0], q[0] = i, top
     for k in range(starts[i], starts[i + 1]):
-        targets[count], q[count] = columns[k], values[k] + _dot(subtrees, i, tables, np.int64(columns[k]))
+        targets[count], q[count] = columns[k], values[k] + _dot(subtrees, i, tables, columns[k])
         top, count = max(top, q[count]), count + 1
     for block in range(i // BLOCK if len(ages) else -1, -1, -1):
         stop = min(i, (block + 1) * BLOCK)
@@ -129,6 +135,7 @@ def _ceiling(scores: Scores, i: int, block: int) -> float:
     return total
 
 
+@_summed_in_any_order
 @inlined
 def _dot(a: Floats, i: int, b: Floats, j: int) -> float:
     total = 0.0

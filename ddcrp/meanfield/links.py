@@ -54,14 +54,14 @@ class SoftLinks(NamedTuple):
     def updated(cls, candidates: Candidates, subtrees: Floats, natural: Floats) -> tuple[Self, float]:
         """The forward pass: the new q, and its ``Σ q_ij (log w_ij − log q_ij)``."""
         q = cls(candidates, _blank_scores(subtrees))
-        return q, kernel.forward(*q, np.ascontiguousarray(natural), *_scratch(q.n))
+        return q, kernel.forward(candidates, q.scores, np.ascontiguousarray(natural), *_scratch(q.n))
 
     @property
     def n(self) -> int:
         return len(self.candidates.own)
 
     def expected_statistics(self, statistics: Floats) -> tuple[Floats, Floats]:
-        """The backward pass: the expected statistics of each customer's subtree, and of the table it starts."""
+        """The backward pass: the expected statistics of each customer's subtree, and of its own table."""
         subtrees, own = statistics.copy(), np.empty(self.n)
         kernel.backward(*self, subtrees, own, *_scratch(self.n))
         return subtrees, own[:, None] * subtrees

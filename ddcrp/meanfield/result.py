@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ddcrp import checks, laws, predictive, summaries
+from ddcrp import checks, laws, summaries
 from ddcrp.arrays import Floats, Ints
+from ddcrp.mcmc.predictive import log_predictive
 from ddcrp.meanfield.ascent import Problem
 from ddcrp.meanfield.links import SoftLinks
 from ddcrp.prior import Draws
@@ -66,12 +67,12 @@ class Approximation:
         return self._estimate.copy()
 
     def confidence(self) -> Floats:
-        """(N,) each row's mean probability of sitting with the others at its table, or alone if it has none."""
+        """(N,) each row's confidence in the point estimate; see ``summaries.confidence``."""
         return summaries.confidence(self._labels, self._estimate)
 
     def log_predictive(self, x_complete: Any) -> Floats:
         """The log density of each row that was NaN, in row order, averaged over seeded draws of q."""
-        return predictive.log_predictive(self._problem.bound, self._labels, x_complete)
+        return log_predictive(self._problem.bound, x_complete, [self._labels])
 
     @cached_property
     def _labels(self) -> Ints:

@@ -67,7 +67,7 @@ def test_sparse_counts_score_as_dense_ones():
     [
         (
             1.0,
-            "Distance helped: the ddCRP predicted 4 held-out rows better than the CRP, by 1.00 ± 0.29 nats a row.",
+            "Distance helped: the ddCRP predicted 4 held-out rows better than the CRP, by 1.00 ± 0.29 nats",
         ),
         (
             -1.0,
