@@ -43,6 +43,8 @@ def canonical(labels: Any) -> Ints:
 
 
 def _components(links: np.ndarray, connection: str) -> Ints:
+    if links.ndim == 0 or links.shape[-1] == 0:
+        raise ValueError(f"links must hold a link for each customer, but has shape {links.shape}")
     n = links.shape[-1]
     flat = links.reshape(-1, n)
     if links.dtype.kind not in "iu" or flat.min(initial=0) < 0 or flat.max(initial=0) >= n:

@@ -51,8 +51,8 @@ class Time(Distance):
 
 def _as_numbers(t: Any) -> Floats:
     values = np.asarray(t)
-    dates = values.dtype.kind in "mMUO" and not all(v is None or isinstance(v, Real) for v in values.flat)
-    if dates and values.ndim == 1:
+    other = values.dtype.kind == "O" and not all(v is None or isinstance(v, Real) for v in values.flat)
+    if (other or values.dtype.kind in "mMU") and values.ndim == 1:
         return checks.finite_numbers("t", _as_days(values))
     if values.dtype.kind in "iu" and values.size and values.max() > 2**53:
         return checks.finite_numbers("t", values - values.min())

@@ -12,7 +12,8 @@ from ddcrp.likelihoods.base import Bound
 from ddcrp.mcmc.archive import Archive
 from ddcrp.mcmc.batch import Traces
 from ddcrp.mcmc.learning import Learned
-from ddcrp.mcmc.predictive import log_predictive
+from ddcrp.predictive import log_predictive
+from ddcrp.prior import Prior
 from ddcrp.summaries.comparison import compare
 
 if TYPE_CHECKING:
@@ -27,9 +28,16 @@ class Fit(Traces):
     """Posterior draws. ``links`` and ``labels`` are ``(chains, draws, N)``, and are expanded when asked for."""
 
     def __init__(
-        self, traces: dict[str, np.ndarray], archive: Archive, bound: Bound, learned: Learned, plain: bool
+        self,
+        traces: dict[str, np.ndarray],
+        archive: Archive,
+        prior: Prior,
+        bound: Bound,
+        learned: Learned,
+        plain: bool,
     ) -> None:
         super().__init__(traces)
+        self.prior = prior
         #: What was learned, and within what range.
         self.learned = learned
         self._archive, self._bound, self._plain = archive, bound, plain
@@ -58,7 +66,17 @@ class Fit(Traces):
 
     def log_predictive(self, x_complete: Any) -> Floats:
         """The log posterior predictive density of each row that was NaN in ``x``, in row order."""
-        return log_predictive(self._bound, x_complete, self._label_blocks())
+        total = np.array(-np.inf)
+        for labels in self._label_blocks():
+            total = np.logaddexp(total, log_predictive(self._bound, labels, x_complete) + np.log(len(labels)))
+        return total - np.log(self.log_joint.size)
+
+    def learned_prior(self) -> Prior:
+        """The prior, with whatever was learned held at its posterior median."""
+        prior = self.prior.replace(alpha=float(np.median(self.alpha)))
+        if prior.decay is None or self.learned.decay_range is None:
+            return prior
+        return prior.replace(decay=prior.decay.with_parameter(float(np.median(self.decay_parameter))))
 
     @property
     def traces(self) -> dict[str, np.ndarray]:

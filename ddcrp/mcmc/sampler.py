@@ -104,7 +104,9 @@ class Sampler:
             )
         traces = self._named(np.concatenate(self._traces, axis=1)[:, self.warmup :])
         could_regroup = self.moves == "links" and self._layout.prior.sequential
-        return Fit(traces, self._archive, self._layout.bound, self._learning.learned(), could_regroup)
+        return Fit(
+            traces, self._archive, self.prior, self._layout.bound, self._learning.learned(), could_regroup
+        )
 
 
 def _cores() -> int:
