@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ddcrp import checks, diagnostics, partitions, summaries
+from ddcrp import diagnostics, partitions, summaries
 from ddcrp.arrays import Floats, Ints
 from ddcrp.likelihoods.base import Bound
 from ddcrp.mcmc.archive import Archive
 from ddcrp.mcmc.batch import Traces
 from ddcrp.mcmc.learning import Learned
-from ddcrp.predictive import log_predictive
+from ddcrp.mcmc.predictive import log_predictive
 from ddcrp.prior import Prior
 from ddcrp.summaries.comparison import compare
+from ddcrp.summaries.pairwise import check_coclustering_size
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -61,15 +62,12 @@ class Fit(Traces):
 
     def coclustering(self) -> Floats:
         """``(N, N)``: the share of draws in which two rows sit together."""
-        checks.matrix_size("the co-clustering", self._bound.n)
+        check_coclustering_size(self._bound.n)
         return summaries.coclustering(self.labels)
 
     def log_predictive(self, x_complete: Any) -> Floats:
         """The log posterior predictive density of each row that was NaN in ``x``, in row order."""
-        total = np.array(-np.inf)
-        for labels in self._label_blocks():
-            total = np.logaddexp(total, log_predictive(self._bound, labels, x_complete) + np.log(len(labels)))
-        return total - np.log(self.log_joint.size)
+        return log_predictive(self._bound, x_complete, self._label_blocks())
 
     def learned_prior(self) -> Prior:
         """The prior, with whatever was learned held at its posterior median."""
