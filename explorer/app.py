@@ -2,11 +2,13 @@
 
 import streamlit as st
 
-from explorer.component import PLAYER, show
+from explorer.assets import PLAYER
+from explorer.component import show
 from explorer.pages import Page
 
 PAGES = [
     Page("links", "Links make tables", 1),
+    Page("workbench", "Workbench"),
 ]
 
 

@@ -1,17 +1,15 @@
 """The one Streamlit component, which draws every page."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from urllib.parse import urlencode
 
 import streamlit as st
 
 from explorer import links
+from explorer.assets import PLAYER
 from explorer.pages import Page, Request, find, reply
 from explorer.payload import pack
 from explorer.runs import Visit
-
-PLAYER = Path(__file__).parent / "player"
 
 _mount = st.components.v2.component(
     "player", js=(PLAYER / "entry.js").read_text("utf-8"), isolate_styles=False
@@ -28,6 +26,7 @@ def show(pages: Sequence[Page]) -> None:
     if st.session_state.get("page") != page.name:
         st.session_state["page"] = page.name
         visit.leave()
+    scene = page.load()
     with st.container(key="drawer"):
-        inputs = page.module.inputs() if hasattr(page.module, "inputs") else None
+        inputs = scene.inputs() if hasattr(scene, "inputs") else None
     _mount(key="player", data=pack(reply(pages, request, visit, inputs)), on_request_change=lambda: None)

@@ -4,9 +4,14 @@ import argparse
 import contextlib
 import os
 import socket
+import sys
 import threading
 import webbrowser
 from collections.abc import Sequence
+
+import segno
+
+from explorer import sharing
 
 LOOPBACK = "127.0.0.1"
 EVERYWHERE = "0.0.0.0"
@@ -15,10 +20,9 @@ USUAL_PORTS = range(8501, 8551)
 
 def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="ddcrp-explorer", description="Open the ddCRP Explorer.")
-    parser.add_argument(
-        "--port", type=int, metavar="N", help="the port (default: the first free one from 8501)"
-    )
+    parser.add_argument("--port", type=int, metavar="N", help="the port (default: the first free from 8501)")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument("--share", action="store_true", help="serve everyone on the local network")
     return parser
 
 
@@ -30,12 +34,26 @@ def free_port(address: str, ports: Sequence[int]) -> int | None:
     return None
 
 
+def invite(port: int) -> None:
+    """Prints where the class should go, and makes that the address in shared links."""
+    origins = [f"http://{address}:{port}" for address in sharing.network_addresses()]
+    if not origins:
+        print("This machine is on no network, so nobody else can reach it yet.")
+        return
+    sharing.origin = origins[0]
+    print(f"Anyone on this network can open {sharing.origin}")
+    # Block characters need Unicode; the other form is drawn in colour codes alone.
+    segno.make_qr(sharing.origin).terminal(compact=sys.stdout.encoding.lower() == "utf-8", border=2)
+    if origins[1:]:
+        print(f"If that does not work, try {' or '.join(origins[1:])}")
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     command = parser()
     args = command.parse_args(arguments)
     if args.port is not None and not 0 <= args.port <= 65535:
         command.error("--port must be from 0 to 65535")
-    address = LOOPBACK
+    address = EVERYWHERE if args.share else LOOPBACK
     port = free_port(address, USUAL_PORTS if args.port is None else [args.port])
     if port is None:
         which = f"port {args.port} is" if args.port else f"ports {USUAL_PORTS[0]} to {USUAL_PORTS[-1]} are"
@@ -43,6 +61,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     url = f"http://{LOOPBACK}:{port}"
 
     def announce() -> None:
+        if args.share:
+            invite(port)
         print(f"ddCRP Explorer is at {url}  (Ctrl+C stops it)", flush=True)
         if not args.no_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()

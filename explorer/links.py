@@ -1,4 +1,4 @@
-"""The query string that restores a page: its scene, the settings that differ from the defaults, the playhead."""
+"""The query string that restores a page: its scene, the settings that are not at default, the playhead."""
 
 from dataclasses import dataclass, field
 from typing import Any

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from types import ModuleType
 from typing import Any
 
-from explorer import links, theme
+from explorer import exports, links, sharing, theme
 from explorer.runs import Visit
 from explorer.settings import SceneSettings
 from explorer.view import View
@@ -24,14 +24,16 @@ class Page:
     title: str
     number: int | None = None
 
-    @property
-    def module(self) -> ModuleType:
+    def load(self) -> ModuleType:
         return importlib.import_module(f"explorer.scenes.{self.name}")
 
 
 @dataclass
 class Request:
-    """What the player asks for: the page at `link`, with `changes` made to its settings."""
+    """What the player asks for: the page at `link`, with `changes` made to its settings.
+
+    Each of `exports` is a kind of export and its argument.
+    """
 
     link: str
     id: int = 0
@@ -39,7 +41,7 @@ class Request:
     opening: bool = True
     more: int | None = None
     stopped: bool = False
-    export: str | None = None
+    exports: list[tuple[str, str]] = field(default_factory=list)
 
 
 def find(pages: Sequence[Page], link: links.Link) -> Page:
@@ -54,13 +56,14 @@ def find(pages: Sequence[Page], link: links.Link) -> Page:
 def reply(pages: Sequence[Page], request: Request, visit: Visit, inputs: Any = None) -> dict[str, Any]:
     link = links.read(request.link)
     page = find(pages, link)
-    settings = link.settings(page.module.Settings, dict(request.changes), inputs)
+    settings = link.settings(page.load().Settings, dict(request.changes), inputs)
     more = link.more if request.more is None else request.more
     problems = link.problems + [f"{name:.40} ({why})" for name, why in settings.refused.items()]
     visit.begin(more, request.stopped)
     content = _content(page, settings, visit, request)
-    return {
+    answer = {
         "id": request.id,
+        "origin": sharing.origin,
         "page": page,
         "pages": pages,
         "palettes": theme.palettes(),
@@ -71,12 +74,21 @@ def reply(pages: Sequence[Page], request: Request, visit: Visit, inputs: Any = N
         "run": visit.end(),
         **content,
     }
+    wanted = dict(request.exports) if "view" in content else {}
+    return answer | {"exports": {kind: _export(kind, answer, argument) for kind, argument in wanted.items()}}
+
+
+def _export(kind: str, answer: dict[str, Any], argument: str) -> dict[str, str]:
+    try:
+        return {"text": exports.export(kind, answer, argument)}
+    except ValueError as error:
+        return {"error": f"Nothing was saved: {error}"}
 
 
 def _content(page: Page, settings: SceneSettings, visit: Visit, request: Request) -> dict[str, Any]:
     """The view, or a sentence in its place. The library's ValueErrors are written for users."""
     try:
-        view: View = page.module.view(settings, visit)
+        view: View = page.load().view(settings, visit)
         if view.timeline is not None:
             key = hashlib.sha256(repr(view.timeline.key).encode()).hexdigest()[:16]
             view = replace(view, timeline=replace(view.timeline, key=key))

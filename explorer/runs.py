@@ -5,18 +5,24 @@ import time
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, Generic, TypeVar
 
+from explorer.turns import TURNS
+
 T = TypeVar("T")
 
 # A run pauses when its page has not asked for it for this long: a closed tab or a lost connection.
 LEASE_SECONDS = 5.0
 # How long one reply waits for its runs, so that quick work arrives in one piece.
 PATIENCE_SECONDS = 0.12
+# How many steps one visitor may have under way, counting those of runs that were abandoned in mid-step.
+STEPS_AT_ONCE = 3
 
 
 class Run(Generic[T]):
     """The items that an iterator has yielded so far."""
 
-    def __init__(self, key: Hashable, start: Callable[[], Iterable[T]], keep_all: bool) -> None:
+    def __init__(
+        self, key: Hashable, start: Callable[[], Iterable[T]], keep_all: bool, share: threading.Semaphore
+    ) -> None:
         self.key = key
         self.items: list[T] = []
         self.count = self.goal = self.limit = 0
@@ -24,7 +30,8 @@ class Run(Generic[T]):
         self.error: Exception | None = None
         self._keep_all = keep_all
         self._steps = self._begin(start)
-        self._lease = 0.0
+        self._share = share
+        self._lease = self._spent = 0.0
         self._changed = threading.Condition()
 
     @staticmethod
@@ -40,7 +47,7 @@ class Run(Generic[T]):
             self._lease = time.monotonic() + LEASE_SECONDS
             if self.unfinished and not self.active:
                 self.active = True
-                threading.Thread(target=self._work, daemon=True).start()
+                threading.Thread(target=self._work, name="run", daemon=True).start()
 
     def pause(self) -> None:
         """Stops after the step in hand."""
@@ -51,20 +58,33 @@ class Run(Generic[T]):
             self._changed.wait_for(lambda: not self.active, seconds)
 
     def _work(self) -> None:
-        while self._wanted():
-            try:
-                item = next(self._steps)
-            except StopIteration:
-                self.exhausted = True
-            except Exception as error:  # Raised again in the page that asks for this run.
-                self.error, self.exhausted = error, True
-            else:
-                self.items = [*self.items, item] if self._keep_all else [item]
-                self.count += 1
+        while self._carry_on():
+            if not self._share.acquire(timeout=0.2):
+                continue
+            with TURNS.take(self._spent, self._wanted) as granted:
+                if granted:
+                    self._step()
+            self._share.release()
+
+    def _step(self) -> None:
+        began = time.monotonic()
+        try:
+            item = next(self._steps)
+        except StopIteration:
+            self.exhausted = True
+        except Exception as error:  # Raised again in the page that asks for this run.
+            self.error, self.exhausted = error, True
+        else:
+            self.items = [*self.items, item] if self._keep_all else [item]
+            self.count += 1
+        self._spent += time.monotonic() - began
 
     def _wanted(self) -> bool:
+        return self.unfinished and time.monotonic() < self._lease
+
+    def _carry_on(self) -> bool:
         with self._changed:
-            self.active = self.unfinished and time.monotonic() < self._lease
+            self.active = self._wanted()
             self._changed.notify_all()
             return self.active
 
@@ -75,6 +95,7 @@ class Visit:
     def __init__(self, patient: bool = False) -> None:
         self._patient = patient
         self._runs: dict[str, Run[Any]] = {}
+        self._share = threading.Semaphore(STEPS_AT_ONCE)
         self.begin()
 
     def begin(self, more: int = 0, stopped: bool = False) -> None:
@@ -102,14 +123,14 @@ class Visit:
         if run is None or run.key != key:
             if run is not None:
                 run.pause()
-            run = self._runs[name] = Run(key, start, keep_all)
+            run = self._runs[name] = Run(key, start, keep_all, self._share)
         run.limit = limit or steps
         run.goal = max(run.goal, min(steps * (1 + self._more), run.limit))
         self._advance(run)
         # Read before the items, so that a run is never called finished without its last item.
         self._asked[name] = (run.count, run.unfinished)
         if run.error is not None:
-            raise run.error.with_traceback(run.error.__traceback__)
+            raise run.error
         return run.items
 
     def compute(self, name: str, key: Hashable, work: Callable[[], T]) -> T | None:

@@ -1,52 +1,52 @@
-"""The web server: Streamlit, with routes for the player's modules and Plotly's bundle."""
+"""The web server: Streamlit, with a route for the player's files."""
 
 import gc
+import sys
 import threading
 import tomllib
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import streamlit as st
-from starlette.requests import Request
-from starlette.responses import FileResponse, Response
-from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.datastructures import Headers
+from starlette.formparsers import MultiPartParser
+from starlette.middleware import Middleware
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 import ddcrp
-from explorer import app, theme
-from explorer.component import PLAYER
-
-PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
+from explorer import app, assets, theme
 
 
-class Modules(StaticFiles):
-    def file_response(self, *args: Any, **kwargs: Any) -> Response:
-        response = super().file_response(*args, **kwargs)
-        # Checked on every load, so that a browser never mixes the modules of two versions.
-        response.headers["Cache-Control"] = "no-cache"
-        return response
+class SameOrigin:
+    """Refuses a socket opened by another site's page. Left to judge it, Streamlit asks the internet for help."""
 
+    def __init__(self, inner: ASGIApp) -> None:
+        self.inner = inner
 
-def plotly_bundle(request: Request) -> Response:
-    return FileResponse(PLOTLY, headers={"Cache-Control": "max-age=86400"})
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            headers = Headers(scope=scope)
+            if "origin" in headers and urlsplit(headers["origin"]).netloc != headers.get("host"):
+                return await send({"type": "websocket.close", "code": 1008})
+        return await self.inner(scope, receive, send)
 
 
 def options() -> dict[str, Any]:
-    sections = tomllib.loads(Path(__file__).with_name("config.toml").read_text("utf-8"))
-    flat = {
-        f"{section}.{name}": value for section, table in sections.items() for name, value in table.items()
-    }
+    tables = tomllib.loads(Path(__file__).with_name("config.toml").read_text("utf-8"))
+    flat = {f"{section}.{name}": value for section, table in tables.items() for name, value in table.items()}
     return flat | theme.streamlit_options()
 
 
 def warm_up() -> None:
-    """Loads the scenes and compiles the kernels while the first page is already being served."""
-    app.PAGES[0].module  # noqa: B018
-    if hasattr(ddcrp, "warm_up"):
-        ddcrp.warm_up()
+    """Loads the home page, compiles the kernels and loads the other pages, while visitors are being served."""
+    app.PAGES[0].load()
+    ddcrp.warm_up()
+    for page in app.PAGES:
+        page.load()
     # What is loaded by now lives for ever, and later collections need not walk through it.
     gc.collect()
     gc.freeze()
@@ -59,6 +59,10 @@ def serve(address: str, port: int, on_ready: Callable[[], None]) -> None:
         on_ready()
         yield
 
-    routes = [Route("/player/plotly.min.js", plotly_bundle), Mount("/player", Modules(directory=PLAYER))]
-    server = st.App(app.main, routes=routes, lifespan=lifespan)
-    server.run(config=options() | {"server.address": address, "server.port": port})
+    config = options() | {"server.address": address, "server.port": port}
+    # Starlette would otherwise spill any upload above 1 MB into a temporary file.
+    MultiPartParser.spool_max_size = 2 * config["server.maxUploadSize"] * 2**20
+    # A reply passes between threads several times, and waits this long each time that another is computing.
+    sys.setswitchinterval(0.001)
+    routes = [Route("/player/{name:path}", assets.respond)]
+    st.App(app.main, routes=routes, middleware=[Middleware(SameOrigin)], lifespan=lifespan).run(config=config)

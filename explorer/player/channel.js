@@ -6,9 +6,11 @@ export class Channel {
   id = 0;
   answered = -1;
   link = "";
+  online = true;
   flying = { changes: [], opening: true };
   waiting = null;
   stopped = false;
+  exports = new Map();
   sentAt = 0;
 
   constructor() {
@@ -45,6 +47,14 @@ export class Channel {
     this.ask({ more });
   }
 
+  /** Resolves to {text} or {error}. */
+  export(kind, argument = "") {
+    return new Promise((resolve) => {
+      this.exports.set(kind, { argument, resolve });
+      this.ask({});
+    });
+  }
+
   ask(request) {
     this.waiting = { changes: [], ...this.waiting, poll: false, ...request };
     clearTimeout(this.timer);
@@ -55,15 +65,23 @@ export class Channel {
     this.stage.showBusy(!this.idle);
   }
 
+  /** Nothing is sent while the connection is down, and the page asks afresh when it is back. */
+  setOnline(online) {
+    if (online === this.online) return;
+    this.stage.root.dataset.online = this.online = online;
+    this.sentAt = -Infinity;
+    if (online) this.ask({});
+  }
+
   send() {
     clearTimeout(this.timer);
+    if (!this.online) return;
     this.flying = { ...this.flying, ...this.waiting, changes: merge([], this.unconfirmed) };
     this.waiting = null;
     this.sentAt = performance.now();
     const { poll, ...request } = this.flying;
-    this.post({ opening: false, ...request, id: ++this.id, link: this.link, stopped: this.stopped });
-    // Ask again if nothing comes back, so that the page recovers by itself after a lost connection.
-    this.timer = setTimeout(() => this.send(), 5000);
+    const exports = [...this.exports].map(([kind, { argument }]) => [kind, argument]);
+    this.post({ opening: false, ...request, id: ++this.id, link: this.link, stopped: this.stopped, exports });
   }
 
   receive(reply) {
@@ -82,6 +100,10 @@ export class Channel {
       this.timer = setTimeout(() => this.ask({ poll: true }), Math.min(2000, Math.max(POLL_MS, took - POLL_MS)));
     }
     this.stage.show(reply, Boolean(opening));
+    for (const [kind, { resolve }] of this.exports) {
+      const made = reply.error ? { error: reply.error } : fresh && reply.exports[kind];
+      if (made && this.exports.delete(kind)) resolve(made);
+    }
     this.stage.showBusy(!this.idle);
   }
 }

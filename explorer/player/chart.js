@@ -66,6 +66,14 @@ export class Chart {
     this.stage.chartsRestUntil = performance.now() + (this.stage.clock.moving ? 2 * (performance.now() - began) : 0);
   }
 
+  /** The chart as the data address of an SVG. */
+  async image() {
+    await plotly();
+    this.render(this.stage.clock.frame);
+    const { clientWidth: width, clientHeight: height } = this.element;
+    return Plotly.toImage(this.plot, { format: "svg", width, height });
+  }
+
   template() {
     const { named, tables } = this.stage.theme;
     const zoom = parseFloat(getComputedStyle(this.element).fontSize) / 16;

@@ -2,7 +2,7 @@
 export function h(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element[name] = value;
+    if (name.startsWith("on")) element[name] = value ?? null;
     else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
   }
   element.append(...children.filter(Boolean));
@@ -48,7 +48,6 @@ const ICONS = {
   step: "M6 6l8 6-8 6zM18 6v12",
   restart: "M5 12a7 7 0 1 0 2.3-5.2M5 4v4h4",
   link: "M10 14a4 4 0 0 0 5.7 0l3-3A4 4 0 0 0 13 5.3l-1 1M14 10a4 4 0 0 0-5.7 0l-3 3A4 4 0 0 0 11 18.7l1-1",
-  download: "M12 4v11M7 11l5 5 5-5M5 20h14",
   present: "M3 5h18v11H3zM12 16v4M8 20h8",
   theme: "M20 14.5A8 8 0 0 1 9.5 4 8 8 0 1 0 20 14.5z",
   close: "M6 6l12 12M18 6L6 18",

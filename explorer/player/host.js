@@ -4,11 +4,24 @@ import { load } from "./dom.js";
 import { unpack } from "./payload.js";
 import { Stage } from "./stage.js";
 
-const styled = load("link", { rel: "stylesheet", href: new URL("stage.css", import.meta.url) });
+const sheet = (name) => load("link", { rel: "stylesheet", href: new URL(`styles/${name}.css`, import.meta.url) });
+const styled = Promise.all(["controls", "page", "panels", "presenting", "takeaway"].map(sheet));
 const channel = new Channel();
 const stage = new Stage(channel);
 channel.stage = stage;
 let last = null;
+
+const app = document.querySelector(".stApp");
+const connection = new MutationObserver(() => channel.setOnline(app.dataset.testConnectionState === "CONNECTED"));
+connection.observe(app, { attributeFilter: ["data-test-connection-state"] });
+
+// The theme and presenter mode belong to the viewer, so they are kept in the tab and not in the link.
+stage.theme.chosen = sessionStorage.getItem("theme") || null;
+stage.presenter.set(Boolean(sessionStorage.getItem("presenting")));
+addEventListener("pagehide", () => {
+  sessionStorage.setItem("theme", stage.theme.chosen ?? "");
+  sessionStorage.setItem("presenting", stage.presenter.on ? "yes" : "");
+});
 
 export async function connect({ data, parentElement, setStateValue }) {
   await styled;

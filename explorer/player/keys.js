@@ -1,10 +1,10 @@
 // Keys for the whole page, including those that a presenter's clicker sends.
-const TYPING = "input[type=text], textarea, select, [contenteditable], .st-key-drawer *";
+const TYPING = "input[type=text], textarea, select, .st-key-drawer *";
 
 export function listen(stage) {
-  const { clock, navigation } = stage;
+  const { clock, navigation, presenter } = stage;
   const toggle = () => (clock.playing ? clock.pause() : clock.play());
-  const step = (by) => () => clock.step(by) || (stage.presenting && navigation.turn(by));
+  const step = (by) => () => (presenter.on ? presenter.click(by) : clock.step(by));
   const actions = {
     PageDown: step(1),
     PageUp: step(-1),
@@ -15,13 +15,15 @@ export function listen(stage) {
     " ": toggle,
     ".": toggle,
     b: toggle,
+    p: () => presenter.toggle(),
+    Escape: () => (document.body.matches(".drawer-open") ? stage.openDrawer(false) : presenter.on && presenter.toggle()),
     "]": () => navigation.turn(1),
     "[": () => navigation.turn(-1),
   };
   addEventListener("keydown", (event) => {
     const { key, target } = event;
     if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || !(key in actions)) return;
-    if (target.matches?.(TYPING) || ownedBy(target, key)) return;
+    if (ownedBy(target, key)) return;
     event.preventDefault();
     actions[key]();
     stage.wake();
@@ -30,6 +32,8 @@ export function listen(stage) {
 
 /** Whether the focused control has its own use for a key. */
 function ownedBy(target, key) {
+  if (target.matches?.("dialog, dialog *")) return true;
+  if (target.matches?.(TYPING)) return key !== "Escape" && !(target.matches(".stage *") && key.startsWith("Page"));
   if (key === " ") return target.matches?.("button, summary, input:not([type=range])");
   return /^(Arrow|Home|End)/.test(key) && target.matches?.("input:not([type=checkbox])");
 }

@@ -1,5 +1,6 @@
 // The bar across the top: the pages, and the tools that every page shares.
-import { h, iconButton } from "./dom.js";
+import { h, icon, iconButton } from "./dom.js";
+import { Takeaway } from "./takeaway.js";
 
 const LOGO = `<svg viewBox="0 0 44 26" aria-hidden="true"><path d="M22 14C21 3 8 3 7 13M37 14C36 -3 7 -3 5.5 13" fill="none"
   stroke="var(--muted)" stroke-width="1.8"/><circle cx="6" cy="19" r="5.5" fill="var(--table-0)"/><circle cx="22" cy="19"
@@ -13,7 +14,11 @@ export class Navigation {
     this.stage = stage;
     const brand = h("span", { class: "brand" });
     brand.innerHTML = `${LOGO}<span>ddCRP <b>Explorer</b></span>`;
-    this.tools.append(iconButton("theme", "Switch between light and dark", () => stage.theme.toggle()));
+    if (stage.channel) {
+      const takeaway = new Takeaway(stage);
+      this.tools.append(h("button", { class: "share", onclick: () => takeaway.open() }, icon("link"), "Share"), takeaway.element);
+    }
+    this.tools.append(stage.presenter.button, iconButton("theme", "Switch between light and dark", () => stage.theme.toggle()));
     this.element = h("header", { class: "bar" }, brand, this.list, this.tools);
   }
 
@@ -36,9 +41,9 @@ export class Navigation {
     return h("a", attributes, number ? h("b", {}, String(number)) : null, h("span", {}, title));
   }
 
-  /** Moves to the next page, or the one before. */
-  turn(by) {
+  /** Moves to the next page, or the one before. `rest` is more of the link. */
+  turn(by, rest = "") {
     const next = this.pages[this.pages.findIndex(({ name }) => name === this.page.name) + by];
-    if (next) this.stage.channel?.visit(`scene=${next.name}`);
+    if (next) this.stage.channel?.visit(`scene=${next.name}${rest}`);
   }
 }

@@ -8,7 +8,7 @@ import { Picture } from "./picture.js";
 function swatch(theme, colour) {
   const corners = shapeOf(colour).map(([x, y]) => `${50 + x * 42}% ${50 + y * 42}%`);
   const outline = corners.length ? `polygon(${corners})` : "circle(42%)";
-  return h("span", { class: "swatch", style: `background:${theme.colour(colour)};clip-path:${outline}` });
+  return h("span", { class: "swatch", "data-colour": colour, style: `background:${theme.colour(colour)};clip-path:${outline}` });
 }
 
 /** A panel of text that is rebuilt when the frame changes what it says. */

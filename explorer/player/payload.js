@@ -6,12 +6,11 @@ export function unpack(data) {
   const { buffer } = new Uint8Array(data);
   const length = new DataView(buffer).getUint32(0, true);
   const header = new TextDecoder().decode(new Uint8Array(buffer, 4, length));
-  const reply = JSON.parse(header, (_, value) => {
+  return JSON.parse(header, (_, value) => {
     if (!value?.$array) return value;
     const size = value.shape.reduce((a, b) => a * b);
     return nest(new TYPES[value.$array](buffer, 4 + length + value.at, size), value.shape);
   });
-  return { ...reply, buffer };
 }
 
 function nest(flat, [count, ...rest]) {

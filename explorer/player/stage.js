@@ -6,6 +6,7 @@ import { h, iconButton, setText } from "./dom.js";
 import { listen } from "./keys.js";
 import { Navigation } from "./navigation.js";
 import { Panels } from "./panels.js";
+import { Presenter } from "./presenter.js";
 import { Question } from "./question.js";
 import { Store } from "./store.js";
 import { Theme } from "./theme.js";
@@ -26,6 +27,7 @@ export class Stage {
   constructor(channel) {
     this.channel = channel;
     this.store = new Store(channel);
+    this.presenter = new Presenter(this);
     this.navigation = new Navigation(this);
     this.controls = new Controls(this, "controls");
     this.tabs = new Controls(this, "tabs");
@@ -33,7 +35,6 @@ export class Stage {
     this.panels = new Panels(this);
     this.transport = new Transport(this);
     const shown = [this.notice, this.tabs.element, this.panels.element, this.commentary.element, this.transport.element];
-    const close = iconButton("close", "Close", () => this.openDrawer(false));
     this.root.append(
       this.navigation.element,
       h(
@@ -43,7 +44,7 @@ export class Stage {
         h("div", { class: "show" }, ...shown),
         h("div", { class: "side" }, this.about, this.controls.element, this.question.element),
       ),
-      h("div", { class: "drawer-close" }, close),
+      h("div", { class: "drawer-close", onclick: () => this.openDrawer(false) }, iconButton("close", "Close")),
     );
     this.root.stage = this;
     listen(this);
@@ -93,6 +94,7 @@ export class Stage {
 
   openDrawer(open) {
     document.body.classList.toggle("drawer-open", open);
+    if (open) document.querySelector(".st-key-drawer :is(button, input, textarea)")?.focus();
   }
 
   showBusy(busy) {
@@ -128,6 +130,7 @@ export class Stage {
   }
 
   writeAddress() {
+    clearTimeout(this.addressTimer);
     this.addressTimer = null;
     if (this.channel?.idle && location.search !== this.link()) history.replaceState(null, "", this.link());
   }

@@ -19,7 +19,7 @@ def table_colours(labels: ArrayLike, before: ArrayLike | None = None) -> NDArray
     colours = np.empty(frames.shape, dtype=np.int64)
     previous = None if before is None else np.asarray(before)
     for index, frame in enumerate(frames):
-        if index and np.array_equal(frame, frames[index - 1]):
+        if previous is not None and index and np.array_equal(frame, frames[index - 1]):
             colours[index] = previous
         else:
             previous = colours[index] = _recolour(frame, previous)

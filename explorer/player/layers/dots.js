@@ -25,7 +25,7 @@ export function place(marks, space) {
   }
 }
 
-function trace(ctx, corners, x, y, r) {
+export function trace(ctx, corners, x, y, r) {
   ctx.beginPath();
   if (!corners.length) return ctx.arc(x, y, r, 0, 2 * Math.PI);
   for (const [dx, dy] of corners) ctx.lineTo(x + dx * r, y + dy * r);

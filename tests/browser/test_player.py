@@ -1,0 +1,165 @@
+"""The player's features, on a page that uses them all."""
+
+import os
+
+import pytest
+
+from tests.browser.driver import App
+from tests.browser.server import Server
+
+GALLERY = ("-m", "tests.browser.gallery")
+
+
+@pytest.fixture(scope="module")
+def server(browser):
+    with Server(command=GALLERY) as server:
+        yield server
+
+
+@pytest.fixture
+def gallery(app):
+    return app.open("gallery", preset="quick", frame=3).finish()
+
+
+def test_one_playhead_drives_pictures_readouts_and_charts(gallery):
+    cursor = gallery.page.locator("[data-panel=trace] .cursor")
+    left = cursor.bounding_box()["x"]
+    gallery.seek(12).press("PageDown", "ArrowRight", "PageUp")
+    assert gallery.readout("Square") == "169"
+    assert gallery.marks("paper", "count")["value"] == [13]
+    assert gallery.traces("bars")[0]["y"] == [13, 169]
+    assert cursor.bounding_box()["x"] > left
+    assert (gallery.press("End").frame, gallery.press("Home").frame) == (19, 0)
+    gallery.press(" ").page.wait_for_selector(".stage[data-frame='19'][data-still=true]")
+
+
+def test_a_slider_acts_before_it_is_let_go(app):
+    box = app.open("links", frame=1).page.locator("#control-alpha").bounding_box()
+    app.seek(3).page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    app.page.mouse.down()
+    app.page.mouse.move(box["x"] + box["width"], box["y"] + box["height"] / 2, steps=25)
+    assert (app.settle().value("alpha"), app.slot("own")) == ("100", "0.990")
+
+
+def test_a_burst_of_changes_makes_two_requests_and_the_last_wins(app):
+    app.open("links", frame=3).stage.evaluate(
+        "({stage}) => { for (let a = 2; a < 50; a++) stage.store.set('alpha', a) }"
+    )
+    assert (app.settle().slot("own"), app.stage.get_attribute("data-painted")) == ("0.980", "2")
+
+
+@pytest.mark.parametrize(("typed", "shown"), [("1e9", "100"), ("words", "1"), ("2,5", "2.5"), ("", "1")])
+def test_a_typed_value_is_kept_in_range(app, typed, shown):
+    assert app.open("links", frame=3).set("alpha", typed).value("alpha") == shown
+
+
+def test_marks_are_dragged_picked_adjusted_and_drawn_and_a_link_restores_them(gallery, visitor):
+    gallery.drag("plane", ("points", 0), (0.5, 3)).tap("plane", ("points", 2))
+    gallery.tap("matrix", ("cells", 0)).tap("matrix", ("cells", 1)).tap("paper", (0.7, 0.6))
+    gallery.click("Share")
+    link = gallery.page.get_by_label("Link to this page").input_value()
+    query = "?v=1&scene=gallery&preset=quick&who=2&moved=0~0.5~3&weights=0_0_2_0&drawn=0.7_0.6&frame=3"
+    assert link == f"{gallery.url}/{query}"
+    student = visitor().follow(query).finish()
+    assert student.marks("plane", "points") == gallery.marks("plane", "points")
+    assert (student.value("who"), student.readout("Square")) == ("C", "9")
+
+
+def test_the_keyboard_does_whatever_the_pointer_does(gallery):
+    gallery.canvas("plane").focus()
+    gallery.press("ArrowRight", "Enter", "ArrowUp", "Enter")
+    assert gallery.value("who") == "B"
+    assert gallery.marks("plane", "points")["y"][1] > 2
+    gallery.press("Tab", "Enter", "ArrowUp", "ArrowUp", "Enter")
+    assert gallery.marks("matrix", "cells")["shade"][1] == pytest.approx(1.2 / 5)
+    gallery.press("Tab", "Enter")
+    assert gallery.marks("paper", "drawn")["x"] == [0.5]
+
+
+def test_a_run_can_be_stopped_continued_and_abandoned(app):
+    app.open("gallery", pause=1, tab="words").click("Stop").finish()
+    stopped_at = app.number("Steps")
+    assert stopped_at < 20
+    app.click("Continue").page.wait_for_function(
+        f"document.querySelector('[data-readout=Steps]').innerText > {stopped_at}"
+    )
+    assert app.set("preset", "quick").finish().number("Steps") == 20
+    assert app.click("Continue").finish().number("Steps") == 40
+    assert not app.page.get_by_role("button", name="Continue").count()
+
+
+def test_reloading_and_going_back_in_the_middle_of_a_run(app):
+    app.open("gallery", pause=0.15, who=3, tab="words").page.reload()
+    app.settle().page.get_by_role("link", name="Links make tables").click()
+    assert app.settle().text("h1") == "Links make tables"
+    app.page.go_back()
+    app.page.wait_for_selector(".stage[data-page=gallery]")
+    assert (app.finish().number("Steps"), app.value("who")) == (20, "D")
+
+
+def test_a_page_outlives_its_server_and_keeps_the_changes_made_meanwhile(browser):
+    with Server(command=GALLERY) as first:
+        app = App(browser, first.url).open("gallery", pause=1, who=2, tab="words")
+    app.page.wait_for_selector(".stage[data-online=false]")
+    app.page.locator("[value=quick]").dispatch_event("click")
+    with Server(command=GALLERY, port=first.port):
+        app.page.wait_for_selector(".stage[data-online=true]")
+        assert (app.settle().finish().number("Steps"), app.value("who")) == (20, "C")
+        assert app.set("who", "A").marks("plane", "points")["ring"] == [1, 0, 0, 0]
+    app.context.close()
+
+
+def test_a_refusal_is_a_sentence_and_the_controls_still_work(gallery):
+    assert "this preset is refused" in gallery.set("preset", "bad").text(".notice")
+    assert gallery.set("preset", "quick").text(".notice") == ""
+
+
+def test_a_damaged_link_says_what_was_lost(app):
+    app.follow("?v=1&scene=links&n=5&alpha=<b>&frame=2")
+    assert app.text(".notice") == "Part of this link could not be restored: alpha (it is not a number)."
+    assert (app.value("n"), app.frame) == ("5", 2)
+
+
+def test_a_visitors_words_stay_text_and_stay_theirs(gallery, visitor):
+    words = "<b>bold</b> <img src=x>"
+    gallery.click("Your data").page.get_by_label("Your words").fill(words)
+    gallery.press("Enter", "Escape").page.wait_for_selector(f".ytitle:text-is('{words}')")
+    assert gallery.set("tab", "words").text("[data-panel=table] th >> nth=0") == words
+    assert "never put in a link" in gallery.click("Share").text("dialog")
+    link = gallery.page.get_by_label("Link to this page").input_value()
+    assert "bold" not in link
+    assert "Nothing typed" in visitor().follow(link.removeprefix(f"{gallery.url}/")).text("[data-panel=note]")
+
+
+def test_a_large_upload_is_held_in_memory(browser, tmp_path):
+    with Server(command=GALLERY, env=os.environ | {"TMPDIR": str(tmp_path)}) as server:
+        app = App(browser, server.url).open("gallery", preset="quick", tab="words").click("Your data")
+        touched = tmp_path.stat().st_mtime_ns
+        upload = {"name": "rows.csv", "mimeType": "text/csv", "buffer": b"1\n" * 1_500_000}
+        app.page.locator("input[type=file]").set_input_files(upload)
+        app.page.wait_for_selector("[data-panel=note] >> text=3000000 bytes; on disk: False")
+        assert tmp_path.stat().st_mtime_ns == touched
+        app.context.close()
+
+
+def test_a_clicker_walks_through_the_animation_and_on_to_the_next_page(app):
+    size = "parseFloat(getComputedStyle(document.querySelector('.side')).fontSize)"
+    usual = app.open("links", n=1, frame=1).page.evaluate(size)
+    assert app.press("p").page.evaluate(size) > 1.2 * usual
+    assert not app.page.locator(".about").is_visible()
+    assert [app.press("PageDown").frame for _ in range(2)] == [2, 3]
+    assert app.press("PageDown").text("h1") != "Links make tables"
+    assert (app.press("PageUp").text("h1"), app.frame) == ("Links make tables", 25)
+    assert app.press("Escape").page.locator(".about").is_visible()
+
+
+def test_reduced_motion_opens_on_the_finished_picture(visitor):
+    app = visitor(reduced_motion="reduce").open("links")
+    assert (app.frame, app.stage.get_attribute("data-still")) == (25, "true")
+
+
+def test_the_theme_can_be_switched_and_survives_a_reload(app):
+    light = app.open("links", frame=9).pixels("graph")
+    assert app.click("Switch between light and dark").pixels("graph") != light
+    app.page.reload()
+    assert app.settle().stage.get_attribute("data-theme") == "dark"
