@@ -24,6 +24,7 @@ class Grid(NamedTuple):
     lines: list[int]
     separator: str
     notes: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
 
 
 def is_missing(cell: str) -> bool:

@@ -55,7 +55,7 @@ def read_table(
     frame, lines = pd.DataFrame(series), np.array(layout.lines)
     notes = [*grid.notes, *layout.notes, *(note for column in columns for note in column.notes)]
     faulty_dates = tuple(column.name for column in columns if column.name in faults and column.dates)
-    return Table(frame, (*notes, *_sentinel_notes(frame, lines)), faults, faulty_dates, lines)
+    return Table(frame, (*notes, *_sentinel_notes(frame, lines)), faults, faulty_dates, lines, grid.sheets)
 
 
 def read_grid(source: Source, sheet: str | None = None) -> Grid:

@@ -16,7 +16,7 @@ class Table:
 
     ``notes`` tell the user what was skipped or decided. ``faults`` holds an error for each column that was
     kept as text because of a typo or an ambiguity. ``faulty_dates`` names those of them that hold dates.
-    ``lines`` is each row's line in the file.
+    ``lines`` is each row's line in the file, and ``sheets`` names a workbook's sheets.
     """
 
     frame: pd.DataFrame
@@ -24,6 +24,7 @@ class Table:
     faults: dict[str, ValueError] = field(default_factory=dict)
     faulty_dates: tuple[str, ...] = ()
     lines: np.ndarray | None = None
+    sheets: tuple[str, ...] = ()
 
     def find(self, name: str) -> str:
         """The column that ``name`` means, whatever its letter case, spaces or punctuation."""

@@ -35,7 +35,7 @@ def workbook_grid(data: bytes, sheet: str | None) -> Grid:
     rows = {line: row for line, row in rows.items() if any(row)}
     others = [name for name in names if name != page.name]
     notes = (f"Read the sheet {quoted(page.name)}, and not {listed(others)}.",) if others else ()
-    return Grid(list(rows.values()), list(rows), "", notes)
+    return Grid(list(rows.values()), list(rows), "", notes, tuple(names))
 
 
 def _check_size(data: bytes) -> None:

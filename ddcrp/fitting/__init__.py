@@ -3,6 +3,7 @@
 from ddcrp.fitting.choices import DECAYS, LIKELIHOODS, Choices
 from ddcrp.fitting.columns import Columns, choose_columns
 from ddcrp.fitting.model import Model, build_model
+from ddcrp.fitting.profiles import telling_words
 from ddcrp.fitting.results import results_table
 from ddcrp.fitting.solve import Answer, solve
 
@@ -17,4 +18,5 @@ __all__ = [
     "choose_columns",
     "results_table",
     "solve",
+    "telling_words",
 ]

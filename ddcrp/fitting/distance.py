@@ -53,8 +53,7 @@ def unit_of(kind: str, places: pd.DataFrame) -> str:
 def choose_decay(distance: distances.Distance, choices: Choices) -> tuple[decays.Decay, list[str]]:
     """The decay asked for, or else the exponential wherever it is affordable. Learning starts from it."""
     name, notes = choices.decay or "exponential", []
-    running_sums = isinstance(distance, distances.Time) and distance.sequential
-    if choices.decay is None and not running_sums and distance.n > MAX_ROWS_FOR_ALL_PAIRS:
+    if choices.decay is None and not _is_sequential_time(distance) and distance.n > MAX_ROWS_FOR_ALL_PAIRS:
         name = "window"
         notes = [f"With {distance.n:,} rows, weighing every pair would be slow, so the decay is a window."]
     if name == "constant":
@@ -64,6 +63,22 @@ def choose_decay(distance: distances.Distance, choices: Choices) -> tuple[decays
     if name == "logistic":
         return decays.Logistic(parameter, softness=step), notes
     return DECAYS[name](parameter), notes  # type: ignore[call-arg]
+
+
+def check_pairs(distance: distances.Distance, decay: decays.Decay, most: float) -> None:
+    running_sums = _is_sequential_time(distance) and isinstance(decay, decays.Exponential | decays.Constant)
+    if running_sums or distance.n**2 <= most:
+        return
+    pairs = distance.n * np.mean(np.sum(distance.survey() < decay.reach, axis=1))
+    if pairs > most:
+        raise ValueError(
+            f"The decay reaches about {pairs:,.0f} pairs of rows, and the limit here is {most:,.0f}. "
+            "Choose a narrower window"
+        )
+
+
+def _is_sequential_time(distance: distances.Distance) -> bool:
+    return isinstance(distance, distances.Time) and distance.sequential
 
 
 def _spacing(distance: distances.Distance) -> tuple[float, float]:

@@ -11,7 +11,7 @@ from ddcrp.files.errors import counted, listed, on_lines
 from ddcrp.files.table import Table
 from ddcrp.fitting.choices import LIKELIHOODS, Choices
 from ddcrp.fitting.columns import Columns, check_columns, choose_columns
-from ddcrp.fitting.distance import choose_decay, make_distance, positions, unit_of
+from ddcrp.fitting.distance import check_pairs, choose_decay, make_distance, positions, unit_of
 from ddcrp.fitting.likelihood import choose_likelihood
 from ddcrp.likelihoods import Likelihood
 from ddcrp.prior import Prior
@@ -61,31 +61,30 @@ class Model:
         """``ddcrp.gibbs``, learning whatever was not given."""
         return ddcrp.gibbs(self.prior, self.likelihood, self.x, **self.learning, **options)
 
-    def fixed_by(self, fit: Any) -> "Model":
-        """This model, with what a Gibbs fit learned held at its posterior median."""
-        prior = self.prior
-        if self.learn_alpha:
-            prior = prior.replace(alpha=float(np.median(fit.alpha)))
-        if self.learn_decay and prior.decay is not None:
-            prior = prior.replace(decay=prior.decay.with_parameter(float(np.median(fit.decay_parameter))))
-        return replace(self, prior=prior, learn_alpha=False, learn_decay=False)
-
     def check_variational(self) -> None:
         if not self.prior.sequential:
-            raise ValueError(
-                "The variational method needs links that only go back in time. Use Gibbs"
-            )
+            raise ValueError("The variational method needs links that only go back in time. Use Gibbs")
 
     def for_variational(self, seed: int | None = None) -> "Model":
         """This model with nothing left to learn: a short Gibbs run supplies what was not given."""
         self.check_variational()
         if not (self.learn_alpha or self.learn_decay):
             return self
-        return self.fixed_by(self.gibbs(draws=100, warmup=150, chains=2, seed=seed, progress=False))
+        fit = self.gibbs(draws=100, warmup=150, chains=2, seed=seed, progress=False)
+        return replace(self, prior=fit.learned_prior(), learn_alpha=False, learn_decay=False)
 
 
-def build_model(table: Table, choices: Choices | None = None, edges: np.ndarray | None = None) -> Model:
-    """With ``edges`` (pairs of row numbers), distance is hops along them unless ``choices`` names another."""
+def build_model(
+    table: Table,
+    choices: Choices | None = None,
+    edges: np.ndarray | None = None,
+    *,
+    most_pairs: float = np.inf,
+) -> Model:
+    """With ``edges`` (pairs of row numbers), distance is hops along them unless ``choices`` names another.
+
+    A decay that reaches more than ``most_pairs`` pairs of rows is refused before they are stored.
+    """
     choices = choices or Choices()
     columns = choose_columns(table, choices, graph=edges is not None)
     check_columns(table, columns)
@@ -94,6 +93,7 @@ def build_model(table: Table, choices: Choices | None = None, edges: np.ndarray 
     places = places[kept].reset_index(drop=True)
     distance = make_distance(columns.kind, places, edges, choices.two_way)
     decay, decay_notes = choose_decay(distance, choices)
+    check_pairs(distance, decay, most_pairs)
     likelihood, value_notes = choose_likelihood(table, columns.values, choices.likelihood)
     return Model(
         prior=Prior(distance, decay, choices.alpha or _STARTING_ALPHA),

@@ -21,7 +21,7 @@ def solve(model: Model, method: str = "gibbs", *, draws: int = 1000, seed: int |
     """Fit by "gibbs" or "variational"."""
     if method == "gibbs":
         fit = model.gibbs(draws=draws, seed=seed)
-        lines = [*_learned(model, fit.alpha, fit.decay_parameter), fit.verdict]
+        lines = [*_learned(model, fit.alpha, fit.decay_parameter), fit.verdict + fit.learned.note]
     elif method == "variational":
         fixed = model.for_variational(seed)
         fit = ddcrp.variational(fixed.prior, fixed.likelihood, fixed.x, seed=seed)

@@ -1,0 +1,65 @@
+"""The Workbench's small charts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from explorer.figures.base import Figure, figure
+from explorer.theme import ACCENT, FAINT, INK, MUTED, WARM, css
+
+_MOST_POINTS = 250
+
+
+def chains(steps: np.ndarray, traces: np.ndarray, x: str, warmup: int = 0) -> Figure:
+    """The chain in the picture stands out. Steps are on a log scale, since the first few change the most."""
+    kept = np.unique(np.geomspace(1, len(steps), _MOST_POINTS).round().astype(int)) - 1
+    lines = [
+        {
+            "x": steps[kept],
+            "y": trace[kept],
+            "name": f"Chain {k + 1}",
+            "mode": "lines",
+            "line": {"width": 1 if k else 1.6, "color": css(MUTED if k else ACCENT)},
+            "opacity": 0.45 if k else 1,
+        }
+        for k, trace in enumerate(traces)
+    ]
+    shade = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "x0": 1, "x1": min(warmup, int(steps[-1]))}
+    shade |= {"fillcolor": css(FAINT), "opacity": 0.4, "line": {"width": 0}, "layer": "below"}
+    axis = {"type": "log", "dtick": 1}
+    return figure(*lines[::-1], x=x, xaxis=axis, shapes=[shade], showlegend=False)
+
+
+def climb(steps: np.ndarray, elbo: np.ndarray) -> Figure:
+    line = {"x": steps, "y": elbo, "name": "ELBO", "mode": "lines+markers", "line": {"color": css(ACCENT)}}
+    return figure(line, x="iteration", xaxis={"dtick": 1} if len(steps) < 12 else {})
+
+
+def counts(tables: np.ndarray) -> Figure:
+    values, times = np.unique(tables, return_counts=True)
+    bars = {"type": "bar", "x": values, "y": times / times.sum(), "marker": {"color": css(ACCENT)}}
+    return figure(
+        bars, x="tables", xaxis={"dtick": 1} if np.ptp(values) < 15 else {}, yaxis={"tickformat": ".0%"}
+    )
+
+
+def posterior(draws: np.ndarray, x: str, truth: float | None = None) -> Figure:
+    """A histogram on a log scale, with a line at the median and another at the truth if it is known."""
+    heights, edges = np.histogram(np.log10(draws), bins=24)
+    outline = {"x": 10 ** np.repeat(edges, 2), "y": np.r_[0, np.repeat(heights, 2), 0], "mode": "lines"}
+    outline |= {"fill": "tozeroy", "line": {"width": 1, "color": css(ACCENT)}, "hoverinfo": "x"}
+    marks = [(float(np.median(draws)), INK, "dot"), *([(truth, WARM, "solid")] if truth else [])]
+    shapes = [
+        {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "x0": at, "x1": at}
+        | {"line": {"color": css(colour), "dash": dash, "width": 2}}
+        for at, colour, dash in marks
+    ]
+    axis = {"type": "log", "dtick": 1} if edges[-1] - edges[0] > 2 else {"type": "log", "nticks": 4}
+    return figure(outline, x=x, xaxis=axis, yaxis={"visible": False}, shapes=shapes)
+
+
+def gains(names: Sequence[str], gains: np.ndarray, errors: np.ndarray) -> Figure:
+    points = {"x": gains, "y": list(names), "mode": "markers", "marker": {"size": 12, "color": css(ACCENT)}}
+    points["error_x"] = {"array": 2 * errors, "color": css(ACCENT), "thickness": 3, "width": 7}
+    zero = {"zeroline": True, "zerolinecolor": css(INK), "rangemode": "tozero"}
+    return figure(points, x="nats a row", xaxis=zero, yaxis={"range": [len(names) - 0.5, -0.5]})

@@ -1,0 +1,83 @@
+"""The Workbench: any data, distance, decay, likelihood and method."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.controls import Hint
+from explorer.panels import Note
+from explorer.runs import Visit
+from explorer.theme import MUTED
+from explorer.timelines.natural.canvas import Seating
+from explorer.view import View
+from explorer.workbench import canvases, methods, upload
+from explorer.workbench.compare import compare, held_out_verdict
+from explorer.workbench.result import result
+from explorer.workbench.rows import rows
+from explorer.workbench.script import script
+from explorer.workbench.settings import Settings, controls
+from explorer.workbench.shuffle import shuffle
+from explorer.workbench.study import Study, prepare, study_key
+from explorer.workbench.watch import waiting, watch
+
+inputs = upload.inputs
+
+_INVITATION = f"""Upload a CSV, TSV, text or xlsx file, or paste cells from a spreadsheet.
+Give it a row for each observation, a column of times or places, and one or more columns of numbers. \
+For a network, add an edge list.
+α and the reach of the decay are learned from the data, so there is nothing to tune.
+{upload.PRIVACY}"""
+
+
+def view(s: Settings, visit: Visit) -> View:
+    try:
+        parts = _parts(s, visit)
+    except ValueError as error:
+        parts = _refusal(s, f"{error}.".replace("..", "."))
+    data, *others = controls(s)
+    shown = [data, *parts.pop("buttons", []), *others]
+    if s.data == "upload":
+        shown.append(Hint("A link keeps these settings, but never your data."))
+    return View(s.preset.lesson, controls=shown, tabs="tab", private=s.data == "upload", **parts)
+
+
+def _parts(s: Settings, visit: Visit) -> dict[str, Any]:
+    if s.data == "upload" and s.inputs is None:
+        return {"panels": Note("message", "Bring your own data", _INVITATION)}
+    if s.data == "upload" and s.inputs.problem:
+        raise ValueError(s.inputs.problem)
+    study = visit.compute("study", study_key(s), lambda: prepare(s))
+    if study is None:
+        return _refusal(s, "", "Preparing the data…")
+    study = replace(study, canvas=canvases.in_region(study.canvas, s, study.model))
+    if s.tab == "data":
+        return rows(study)
+    if s.tab in ("compare", "shuffle"):
+        return (compare if s.tab == "compare" else shuffle)(s, study, visit)
+    return _fitted(s, study, visit)
+
+
+def _fitted(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
+    progress = methods.run(study, s.method, s.seed, visit)
+    outcome = progress.outcome
+    warnings = [note for note in study.model.notes if "missing" in note or "no table" in note]
+    parts: dict[str, Any] = {"notice": " ".join(warnings)}
+    if outcome is None:
+        return parts | (watch(s, study, progress) if s.tab == "watch" else waiting(study))
+    parts |= {
+        "results": lambda: study.results(outcome.labels, outcome.confidence),
+        "script": lambda: script(study, outcome),
+    }
+    if s.tab == "watch":
+        return parts | watch(s, study, progress)
+    return parts | result(s, study, progress, outcome, held_out_verdict(s, study, visit))
+
+
+def _refusal(s: Settings, why: str, title: str = "This cannot be fitted yet") -> dict[str, Any]:
+    """The controls stay, and so does the sheet for drawing on, so that the visitor can put it right."""
+    if s.data != "drawn":
+        return {"panels": Note("message", title, why)}
+    sketch = canvases.sketch(s)
+    picture = sketch.picture("data", "Your points", Seating(np.full(len(sketch.names), MUTED)))
+    return {"panels": picture, "caption": "Add a few points." if len(sketch.names) < 3 else why or title}

@@ -1,0 +1,1 @@
+"""The Workbench. Data flows one way: source → study → run → tab."""

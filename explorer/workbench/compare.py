@@ -1,0 +1,83 @@
+"""Does distance help? Decays against the CRP, on rows that the fits have not seen."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from ddcrp import fitting, heldout
+from explorer.figures import workbench as figures
+from explorer.panels import Chart, Column, Note, Row, Table
+from explorer.runs import Visit
+from explorer.view import Readout
+from explorer.workbench.limits import MOST_ROWS_FOR_EVERY_DECAY, check_rows
+from explorer.workbench.settings import Settings
+from explorer.workbench.study import Study
+
+_METHOD = (
+    "Some rows are hidden, each prior is fitted to the rest, and the hidden values are scored by their log "
+    "density. Every prior gets the same rows, and the CRP learns its own α.\n"
+    "A bar that clears zero means that a row's time or place helps to predict its value."
+)
+_MOST_FITS = 21
+
+
+def held_out_verdict(s: Settings, study: Study, visit: Visit) -> str:
+    try:
+        comparison = _comparison(s, study, visit, [s.decay])
+    except ValueError as error:
+        return f"{error}".removesuffix(".") + "."
+    return (
+        comparison.verdict
+        if comparison
+        else "Hiding some rows, and predicting them with and without distance…"
+    )
+
+
+def compare(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
+    every = [name for name in fitting.DECAYS if name in (s.decay, "exponential", "window", "logistic")]
+    comparison = _comparison(
+        s, study, visit, every if study.model.prior.n <= MOST_ROWS_FOR_EVERY_DECAY else [s.decay]
+    )
+    method = Note("method", "How it is measured", _METHOD)
+    if comparison is None:
+        return {"panels": method, "caption": "Fitting each prior with some rows hidden…"}
+    names, gains, errors = comparison.names, comparison.gains, comparison.standard_errors
+    chart = Chart(
+        "gains",
+        "Gain over the CRP",
+        figures.gains(names[1:], gains[1:], errors[1:]),
+        hint="± 2 standard errors",
+    )
+    scores = zip(names, comparison.log_predictive.mean(axis=1), gains, errors, strict=True)
+    rows = [[name, *(f"{number:.3f}".replace("-", "−") for number in numbers)] for name, *numbers in scores]
+    table = Table("scores", "Nats a row", ["Prior", "Log predictive", "Gain", "Error"], rows)
+    helped = Readout(
+        "Distance helped", "Yes" if comparison.helped else "No", "good" if comparison.helped else "plain"
+    )
+    return {
+        "panels": Row([chart, Column([table, method])]),
+        "caption": comparison.verdict,
+        "readouts": [helped, Readout("Held-out rows", f"{len(comparison.rows):,}")],
+    }
+
+
+def _comparison(s: Settings, study: Study, visit: Visit, decays: list[str]) -> heldout.Comparison | None:
+    check_rows("The held-out comparison", study.model.prior.n)
+    key = (study.key, s.seed)
+    items = visit.stream(
+        f"held out {len(decays)}", key, lambda: _steps(study, decays, s.seed), steps=_MOST_FITS
+    )
+    return items[-1] if items else None
+
+
+def _steps(study: Study, decays: list[str], seed: int) -> Iterator[heldout.Comparison | None]:
+    source, model = study.source, study.model
+    priors = {
+        name.capitalize(): fitting.build_model(
+            source.table, replace(study.choices, decay=name), source.edges
+        ).prior
+        if name != study.choices.decay
+        else model.prior
+        for name in decays
+    }
+    yield heldout.compare(priors, model.likelihood, model.x, seed=seed, **model.learning)

@@ -1,0 +1,125 @@
+"""The data sets on offer, each on settings that teach something."""
+
+from explorer.workbench.source import Preset, Reach
+
+
+def in_time(column: str, scale: float, low: float, high: float, unit: str = "") -> dict[str, Reach]:
+    return {
+        "time": Reach("Back in time", {"time": column}, scale, low, high, unit),
+        "both": Reach("Both ways", {"time": column, "two_way": True}, scale, low, high, unit),
+    }
+
+
+_GLOBE = {"latlon": ("latitude", "longitude")}
+_COUNTS = ("poisson", "gaussian")
+_WORDS = ("multinomial", "poisson")
+
+# The width and height of the sheet for drawing on.
+SKETCH = (10.0, 6.0)
+REGIONS = {
+    "world": ("The world", None),
+    "us": ("Western US", (-128.0, -106.0, 31.5, 49.5)),
+    "alaska": ("Alaska and the 180° meridian", (170.0, 225.0, 49.0, 71.0)),
+    "taiwan": ("Taiwan", (119.5, 123.5, 22.6, 25.6)),
+}
+
+PRESETS = {
+    "nile": Preset(
+        "The Nile",
+        "A century of floods. Watch the chain of links break at 1899.",
+        in_time("year", 2, 0.2, 200, "years"),
+        alpha=0.02,
+    ),
+    "coal": Preset(
+        "Coal-mine disasters",
+        "Counts, under a Poisson likelihood. The rate falls around 1890.",
+        in_time("year", 2, 0.2, 200, "years"),
+        alpha=0.02,
+        likelihoods=_COUNTS,
+    ),
+    "macro": Preset(
+        "The US economy",
+        "Four series at once. A regime can return years later, if the decay reaches that far.",
+        in_time("date", 900, 30, 30_000, "days"),
+        alpha=1e-4,
+    ),
+    "penguins": Preset(
+        "Penguins",
+        "The control: the rows are shuffled, so the learned scale grows until order stops mattering.",
+        {"order": Reach("Row order", {"row_order": True}, 300, 0.5, 1000, "rows")},
+        alpha=0.1,
+        learn=True,
+    ),
+    "earthquakes": Preset(
+        "Earthquakes",
+        "Links span at most 100 km. Zoom in on Taiwan, where the Hualien sequence is one table.",
+        {
+            "globe": Reach("On the globe", _GLOBE, 100, 5, 2000, "km", "window"),
+            "time": Reach("Back in time", {"time": "time"}, 0.05, 0.002, 1, "days", "window"),
+        },
+        alpha=0.1,
+    ),
+    "states": Preset(
+        "US states",
+        "Links cross one border at most, so every table is a connected region.",
+        {
+            "graph": Reach("Borders", {}, 2, 0.2, 12, "hops", "window"),
+            "globe": Reach("On the globe", _GLOBE, 300, 30, 10_000, "km"),
+        },
+        alpha=0.1,
+    ),
+    "peps": Preset(
+        "Python proposals (PEPs)",
+        "Proposals may link only to those they cite or are cited by, and their words choose which.",
+        {
+            "graph": Reach("Citations", {}, 2, 0.2, 12, "hops", "window"),
+            "time": Reach("Back in time", {"time": "year"}, 3, 0.2, 50, "years"),
+        },
+        alpha=0.1,
+        likelihoods=_WORDS,
+    ),
+    "addresses": Preset(
+        "State of the Union",
+        "Tables are eras with their own words. Sample more words, and the prior loses its say.",
+        in_time("year", 5, 0.5, 300, "years"),
+        alpha=0.05,
+        likelihoods=_WORDS,
+        learn=True,
+    ),
+    "segments": Preset(
+        "Simulated: segments",
+        "Five stretches of time, each with its own mean. A short reach finds the breaks.",
+        in_time("time", 2, 0.2, 2000, "steps"),
+        alpha=0.02,
+    ),
+    "blobs": Preset(
+        "Simulated: shuffled blobs",
+        "Time says nothing about these groups. Turn learning off and shorten the scale to see them shatter.",
+        in_time("time", 150, 0.2, 2000, "steps"),
+        alpha=0.1,
+        learn=True,
+    ),
+    "model": Preset(
+        "Simulated: from the model",
+        "The prior on the left made this data. Recover its tables and, by learning, α and the scale.",
+        in_time("time", 4, 0.2, 2000, "steps"),
+        alpha=0.1,
+    ),
+    "drawn": Preset(
+        "Draw your own",
+        "Click or sweep to add points, and drag to move them.",
+        {
+            "time": Reach("Left to right", {"time": "x", "values": ("y",)}, 0.5, 0.05, 50),
+            "plane": Reach("In the plane", {"coords": ("x", "y"), "values": ("x", "y")}, 2, 0.05, 50),
+        },
+        alpha=0.05,
+    ),
+    "upload": Preset(
+        "Your own data",
+        "Where are its clusters, how sure are they, and does time or place matter?",
+        {"chosen": Reach("Chosen columns", {}, 2, 0.1, 1000)},
+        alpha=0.1,
+        likelihoods=("suggested", "gaussian", "diagonal", "poisson", "bernoulli", "multinomial"),
+        learn=True,
+    ),
+}

@@ -1,0 +1,122 @@
+"""Exchangeability on real data: the rows take each other's times, and both priors are fitted again."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import ddcrp
+from ddcrp import fitting, summaries
+from explorer.controls import Button
+from explorer.marks import Heat
+from explorer.panels import Column, Picture, Row
+from explorer.runs import Visit
+from explorer.theme import MUTED
+from explorer.timelines.colours import table_colours
+from explorer.timelines.natural.canvas import Seating
+from explorer.view import Readout, Timeline
+from explorer.workbench.limits import check_rows, sweeps_for
+from explorer.workbench.progress import heat_order
+from explorer.workbench.settings import Settings
+from explorer.workbench.study import Study
+
+_CRP_ALPHA = 1.0
+_BATCHES = 10
+
+
+class Fitted(NamedTuple):
+    """In the rows' own order, wherever they were moved to."""
+
+    labels: np.ndarray
+    together: np.ndarray
+    converged: bool
+
+
+def shuffle(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
+    n = study.model.prior.n
+    check_rows("Shuffling", n)
+    what = "times" if study.model.columns.kind in ("time", "order") else "places"
+    orders = [np.arange(n)] + ([np.random.default_rng(s.shuffles).permutation(n)] if s.shuffles else [])
+    crp = replace(study.model, prior=ddcrp.Prior.crp(n, _CRP_ALPHA), learn_alpha=False, learn_decay=False)
+    sides = {"CRP": crp, "ddCRP": study.model}
+    fits = {name: _fits(name, s, study, model, orders, visit) for name, model in sides.items()}
+    ready = all(len(done) == len(orders) for done in fits.values())
+    frames = orders if ready else orders[:1]
+    shown = {name: done[: len(frames)] for name, done in fits.items()}
+    return {
+        "panels": Row([_side(name, study, frames, done) for name, done in shown.items()]),
+        "timeline": Timeline(2, 2.0, ["As recorded", "Shuffled"], key=(study.key, s.shuffles))
+        if len(frames) > 1
+        else None,
+        "caption": _caption(what, shown) if ready else "Fitting both priors…",
+        "readouts": [readout for name, done in shown.items() for readout in _readouts(name, done)],
+        "buttons": [Button(f"Shuffle the {what}", {"shuffles": s.shuffles + 1}, primary=True)],
+    }
+
+
+def _fits(
+    name: str, s: Settings, study: Study, model: fitting.Model, orders: list[np.ndarray], visit: Visit
+) -> list[Fitted]:
+    done = []
+    for k, order in enumerate(orders):
+        key = (study.key, s.seed, k and s.shuffles)
+        start = partial(_fit, study, model, order, s.seed)
+        items = visit.stream(f"{name} {k}", key, start, steps=_BATCHES + 1, keep_all=False)
+        if not items or items[-1] is None:
+            break
+        done.append(items[-1])
+    return done
+
+
+def _fit(study: Study, model: fitting.Model, order: np.ndarray, seed: int) -> Iterator[Fitted | None]:
+    """Row i takes the time of row `order[i]`. Small data gets long runs, so that chance moves little."""
+    n = len(order)
+    batch = sweeps_for(6 * n, 5000) // _BATCHES
+    x = model.x[np.argsort(order)]
+    sampler = ddcrp.Sampler(model.prior, model.likelihood, x, warmup=batch, seed=seed, **model.learning)
+    for _ in range(_BATCHES):
+        sampler.advance(batch)
+        yield None
+    fit = sampler.result()
+    rows = order[heat_order(study, np.zeros(n))]
+    yield Fitted(
+        fit.point_estimate()[order], summaries.coclustering(fit.labels.reshape(-1, n)[:, rows]), fit.converged
+    )
+
+
+def _side(name: str, study: Study, orders: list[np.ndarray], fits: list[Fitted]) -> Column:
+    canvas = study.canvas.still().moved(
+        np.array([order[study.shown].argsort().argsort() for order in orders])
+    )
+    colours = np.full(len(study.shown), MUTED)
+    layers = []
+    if fits:
+        colours = table_colours([fit.labels[study.shown] for fit in fits])
+        layers = [Heat("together", np.array([fit.together for fit in fits]), (0, 0, 1, 1))]
+    hint = f"α = {_CRP_ALPHA:g}; blind to distance" if name == "CRP" else "the settings on the left"
+    heat = Picture(
+        f"{name}-together", "Chance of sharing a table", layers, (0, 1), (0, 1), True, hint="rows as recorded"
+    )
+    return Column([canvas.picture(name, name, Seating(colours), hint=hint), heat])
+
+
+def _change(fits: list[Fitted]) -> float:
+    return float(np.abs(fits[1].together - fits[0].together).mean())
+
+
+def _readouts(name: str, fits: list[Fitted]) -> list[Readout]:
+    tables = Readout(f"{name} tables", [str(fit.labels.max() + 1) for fit in fits] or "…")
+    return (
+        [tables, Readout(f"{name} change", ["0.000", f"{_change(fits):.3f}"])] if len(fits) > 1 else [tables]
+    )
+
+
+def _caption(what: str, sides: dict[str, list[Fitted]]) -> list[str]:
+    unsettled = not all(fit.converged for fits in sides.values() for fit in fits)
+    before = f"If the rows swap {what} and keep their values, which posterior will change?"
+    after = "The change is the mean shift in a pair's chance. The CRP's is only Monte Carlo error"
+    return [before, after + (", and these runs have not all converged." if unsettled else ".")][
+        : len(sides["CRP"])
+    ]

@@ -1,0 +1,49 @@
+"""Data for the Workbench, wherever it came from, and the settings that it opens on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ddcrp import files, fitting
+
+
+@dataclass(frozen=True)
+class Reach:
+    """One way to measure distance. `columns` go to `fitting.Choices`, and `scale` starts the slider."""
+
+    label: str
+    columns: Mapping[str, Any]
+    scale: float
+    low: float
+    high: float
+    unit: str = ""
+    decay: str = "exponential"
+
+
+@dataclass(frozen=True)
+class Preset:
+    """`lesson` says what to look for. The first of `reaches` is the default."""
+
+    label: str
+    lesson: str
+    reaches: Mapping[str, Reach]
+    alpha: float
+    likelihoods: tuple[str, ...] = ("gaussian", "diagonal")
+    learn: bool = False
+
+
+@dataclass(frozen=True)
+class Source:
+    """`code` is Python that makes `table` and `edges` again. Documents' `words` are the last columns."""
+
+    title: str
+    table: files.Table
+    code: str
+    credit: str = ""
+    edges: np.ndarray | None = None
+    choices: fitting.Choices = field(default_factory=fitting.Choices)
+    names: list[str] | None = None
+    words: tuple[str, ...] = ()
+    truth: np.ndarray | None = None

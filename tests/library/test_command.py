@@ -1,0 +1,125 @@
+"""``ddcrp fit``, from arguments to CSV."""
+
+import io
+import subprocess
+import sys
+from importlib.resources import files as package_files
+from typing import NamedTuple
+
+import pandas as pd
+import pytest
+
+from ddcrp import cli, datasets, summaries
+from tests import saved_files
+from tests.saved_files import DAYS, DEPTHS, SAME, TABLES
+
+DATA = package_files("ddcrp.datasets") / "data"
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def frame(self):
+        return pd.read_csv(io.StringIO(self.out)).rename(columns=str.lower)
+
+
+@pytest.fixture
+def fit(tmp_path, capsys):
+    def run(source, *flags):
+        if isinstance(source, bytes):
+            (tmp_path / "input").write_bytes(source)
+            source = tmp_path / "input"
+        try:
+            status = cli.main(["fit", str(source), *map(str, flags)])
+        except SystemExit as stop:
+            status = stop.code
+        return Run(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.mark.parametrize("flags", [[], ["--method", "variational"]])
+def test_the_nile_changes_in_1899(fit, flags):
+    run = fit(DATA / "nile.csv", *flags)
+    assert list(run.frame.columns) == ["year", "volume", "table", "confidence"]
+    assert summaries.adjusted_rand_index(run.frame["table"], datasets.nile().truth) >= 0.9
+    assert run.frame["confidence"].between(0, 1).all()
+    assert "time in 'year'" in run.err
+
+
+def test_coal_changes_around_1890(fit):
+    run = fit(DATA / "coal_disasters.csv")
+    assert 1886 <= run.frame["year"][run.frame["table"] != 0].min() <= 1896
+    assert "Poisson" in run.err
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_every_kind_of_file_gives_the_same_tables(fit, name):
+    frame = fit(SAME[name], "--draws", 200).frame
+    assert frame.iloc[:, 0].tolist() == [day.isoformat() for day in DAYS]
+    assert (frame["depth"].tolist(), frame["table"].tolist()) == (DEPTHS, TABLES)
+
+
+def test_the_output_keeps_the_order_of_the_file(fit):
+    frame = fit(saved_files.NEWEST_FIRST, "--draws", 200).frame
+    assert frame["depth"].tolist() == DEPTHS[::-1]
+    assert frame["table"].tolist() == [0] * 8 + [1] * 12
+
+
+def test_missing_values_keep_their_rows(fit):
+    run = fit(saved_files.MISSING, "--draws", 200)
+    assert (run.frame["table"].tolist(), run.frame["depth"].isna().sum()) == (TABLES, 3)
+    assert "missing in 3 rows (lines 4, 10, 18)" in run.err
+
+
+def test_the_date_order_settles_ambiguous_dates(fit):
+    assert fit(saved_files.AMBIGUOUS, "--date-order", "mdy", "--draws", 50).frame["day"][0] == "2022-04-05"
+
+
+def test_given_values_are_not_learned(fit, tmp_path):
+    out = tmp_path / "out.csv"
+    run = fit(DATA / "nile.csv", "--time", "YEAR", "--alpha", 0.02, "--scale", 2, "--out", out)
+    assert (run.out, "Learned" in run.err) == ("", False)
+    assert pd.read_csv(out)["table"].tolist() == datasets.nile().truth.tolist()
+
+
+def test_no_table_crosses_a_gap_in_the_network(fit):
+    frame = fit(DATA / "us_states.csv", "--edges", DATA / "us_states_edges.csv", "--draws", 100).frame
+    hawaii = frame["table"][frame["state"] == "Hawaii"].item()
+    assert frame["state"][frame["table"] == hawaii].tolist() == ["Hawaii"]
+
+
+@pytest.mark.parametrize(
+    ("source", "flags", "cause"),
+    [
+        (saved_files.AMBIGUOUS, [], "--date-order dmy or --date-order mdy"),
+        (saved_files.TYPO, [], "Column 'depth', line 5: '4l.2'"),
+        (b"t;v\n1;1.120\n2;963\n", [], "--decimal"),
+        ("no such file.csv", [], "no such file.csv: No such file"),
+        (DATA / "nile.csv", ["--alpha", "nan"], "alpha must be finite"),
+        (DATA / "nile.csv", ["--draws", "many"], "--draws"),
+        (DATA / "nile.csv", ["--decay", "cubic"], "decay must be one of"),
+        (DATA / "nile.csv", ["--out", "no/such/folder.csv"], "--out"),
+        (DATA / "us_states.csv", ["--method", "variational"], "back in time"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_input_gets_one_line_and_status_2(fit, source, flags, cause):
+    run = fit(source, *flags)
+    assert (run.status, run.out, run.err.count("\n")) == (2, "", 1)
+    assert cause in run.err
+
+
+def test_the_input_is_never_overwritten(fit, tmp_path):
+    assert fit(SAME["clean.csv"], "--out", tmp_path / "input").status == 2
+    assert (tmp_path / "input").read_bytes() == SAME["clean.csv"]
+
+
+def test_a_pipe_carries_utf8_whatever_the_locale(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    command = [sys.executable, "-m", "ddcrp.cli", "fit", "-", "--draws", "50"]
+    done = subprocess.run(command, input=SAME["european.csv"], capture_output=True, check=True)
+    assert "Köln, Süd" in done.stdout.decode()
