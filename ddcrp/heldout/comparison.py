@@ -42,7 +42,7 @@ class Comparison:
     def verdict(self) -> str:
         """Whether distance helped, in a sentence."""
         gain, error = self.gains[self.best], self.standard_errors[self.best]
-        model = self.names[self.best] if len(self.names) > 2 else "the ddCRP"
+        model = f"the {self.names[self.best]} prior" if len(self.names) > 2 else "the ddCRP"
         predicted = f"{model} predicted {len(self.rows):,} held-out rows"
         decimals = int(np.clip(1 - np.floor(np.log10(max(error, 1e-4))), 0, 4))
         size = f"± {error:.{decimals}f} nats a row"

@@ -1,6 +1,6 @@
 """Hide one fold of rows at a time, fit each prior to the rest, and score the hidden rows."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +17,15 @@ from ddcrp.prior import Prior
 _LEAST_ROWS = 4
 
 
-def compare(
+def compare(prior: Prior | Mapping[str, Prior], likelihood: Likelihood, x: Any, **options: Any) -> Comparison:
+    """Compare one prior, or several by name, with the CRP on the same held-out rows.
+
+    The ``options`` are those of `compare_steps`.
+    """
+    return next(filter(None, compare_steps(prior, likelihood, x, **options)))
+
+
+def compare_steps(
     prior: Prior | Mapping[str, Prior],
     likelihood: Likelihood,
     x: Any,
@@ -31,14 +39,13 @@ def compare(
     warmup: int = 200,
     chains: int = 2,
     seed: Any = None,
-    progress: Callable[[float], object] | None = None,
-) -> Comparison:
-    """Compare one prior, or several by name, with the CRP on the same held-out rows.
+) -> Iterator[Comparison | None]:
+    """`compare`, in a form that can be abandoned: yields None after each fit, and the result last.
 
     The observed rows are dealt at random into ``folds``, which are hidden in turn until ``enough_rows``
     have been scored. ``learn_decay`` applies to each decay that has a parameter. The CRP always learns
     its α, since one that suits a decay would handicap it. The "variational" ``method`` takes whatever is
-    learned from a Gibbs run. ``progress`` is called after each fit with the share of the work done.
+    learned from a Gibbs run.
     """
     priors = _named(prior)
     n = next(iter(priors.values())).n
@@ -56,16 +63,14 @@ def compare(
     models = [(Prior.crp(n, 1.0), True, False)]
     models += [(each, learn_alpha, _has_parameter(each) and learn_decay) for each in priors.values()]
     scores = np.empty((len(models), n))
-    for fold, (rows, fit_seed) in enumerate(
-        zip(hidden, rng.integers(2**63, size=len(hidden)).tolist(), strict=True)
-    ):
+    for rows in hidden:
+        fit_seed = int(rng.integers(2**63))
         # The CRP goes last, so that a bad argument for another model is refused before any work.
-        for done, model in enumerate(reversed(range(len(models))), fold * len(models) + 1):
+        for model in reversed(range(len(models))):
             scores[model, rows] = scorer.score(*models[model], rows, fit_seed)
-            if progress:
-                progress(done / (len(hidden) * len(models)))
+            yield None
     rows = np.sort(np.concatenate(hidden))
-    return Comparison(("CRP", *priors), rows, scores[:, rows])
+    yield Comparison(("CRP", *priors), rows, scores[:, rows])
 
 
 @dataclass(frozen=True)

@@ -9,15 +9,14 @@ from typing import Any
 
 import numpy as np
 
-import ddcrp
 from ddcrp import checks
 from ddcrp.arrays import Ints
 from ddcrp.likelihoods.base import Likelihood
 from ddcrp.meanfield.ascent import Problem
 from ddcrp.meanfield.result import Approximation
+from ddcrp.meanfield.starts import starts
 from ddcrp.prior import Prior
 
-_START_SWEEPS = 30
 # Every start runs for this many multiplications, or _LEAST_TRIAL iterations. Only the leader goes further.
 _TRIAL_WORK = 100_000_000
 _LEAST_TRIAL = 2
@@ -83,25 +82,8 @@ def _begin(
         raise ValueError(f"tol must not be negative, but is {tol}")
     draw_seed, gibbs_seed = checks.generator(seed).integers(2**63, size=2).tolist()
     problem = Problem(prior, likelihood, x)
-    if isinstance(start, str) and start == "gibbs":
-        sampler = ddcrp.Sampler(
-            prior, likelihood, x, warmup=0, chains=restarts, thin=_START_SWEEPS, seed=gibbs_seed
-        )
-        starts = list(sampler.advance(1).links[:, -1])
-    else:
-        starts = [_given_start(prior, start)]
-    return problem, [_results(problem, links, max_iter, tol, draw_seed) for links in starts]
-
-
-def _given_start(prior: Prior, start: Any) -> Ints | None:
-    if isinstance(start, str):
-        if start not in ("singletons", "prior"):
-            raise ValueError(f"start must be 'gibbs', 'singletons', 'prior' or a link vector, not {start!r}")
-        return None if start == "prior" else np.arange(prior.n, dtype=np.int32)
-    links = checks.links("start", start, prior.n)
-    allowed = (links == np.arange(prior.n)) | (prior.store.log_of_links(links) > -np.inf)
-    checks.every("start", links, allowed, "links that the prior allows")
-    return links.astype(np.int32)
+    chosen = starts(prior, likelihood, x, start, restarts, gibbs_seed)
+    return problem, [_results(problem, links, max_iter, tol, draw_seed) for links in chosen]
 
 
 def _results(

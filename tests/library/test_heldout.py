@@ -42,15 +42,15 @@ def test_each_score_is_a_ratio_of_exact_evidences_and_absent_rows_are_left_out()
 
 @both_methods
 def test_several_decays_are_learned_and_scored_on_the_same_rows(method):
-    data, shares = datasets.segments(120, 4, seed=0), []
+    data = datasets.segments(120, 4, seed=0)
     decays = {"flat": Constant(), "near": Exponential(50)}
     priors = {name: Prior(Time(range(120)), decay, 1.0) for name, decay in decays.items()}
     options = {"method": method, "learn_alpha": True, "learn_decay": True, "enough_rows": 40, "seed": 1}
-    result = heldout.compare(priors, Gaussian(), data.x, **options, progress=shares.append)
-    assert shares == pytest.approx(np.arange(1, 7) / 6)
+    *pauses, result = heldout.compare_steps(priors, Gaussian(), data.x, **options)
+    assert pauses == [None] * 6
     assert result.summary().index.tolist() == ["CRP", "flat", "near"]
     assert result.gains[1] == 0
-    assert result.verdict.startswith("Distance helped: near predicted 48 held-out rows")
+    assert result.verdict.startswith("Distance helped: the near prior predicted 48 held-out rows")
 
 
 def test_sparse_counts_score_as_dense_ones():

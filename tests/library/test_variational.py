@@ -122,11 +122,12 @@ def test_stepping_running_replaying_and_pickling_agree():
 
 
 def test_the_start_decides_the_result():
-    data = datasets.segments(200, 5, dimensions=2, seed=0)
-    model = Prior(Time(range(200)), Exponential(5), 0.1), Gaussian(), data.x
-    best, *others = (ddcrp.variational(*model, start=s, seed=0) for s in ("gibbs", "singletons", "prior"))
-    assert summaries.adjusted_rand_index(best.point_estimate(), data.truth) > 0.98
-    assert best.lower_bound > max(other.lower_bound for other in others) + 10
+    data = datasets.segments(200, 5, dimensions=2, seed=2)
+    model = Prior(Time(range(200)), Exponential(20), 0.1), Gaussian(), data.x
+    fits = [ddcrp.variational(*model, start=start, seed=0) for start in ("gibbs", "singletons", "prior")]
+    assert np.array_equal(fits[0].point_estimate(), data.truth)
+    assert [fit.point_estimate().max() + 1 for fit in fits] == [5, 6, 1]
+    assert fits[0].lower_bound > fits[1].lower_bound > fits[2].lower_bound
 
 
 @pytest.mark.parametrize("seed", range(8))
