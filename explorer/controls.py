@@ -26,6 +26,16 @@ class Drawer:
 
 
 @dataclass
+class Download:
+    """A button that saves `text` as a file called `name`."""
+
+    label: str
+    name: str
+    text: str
+    primary: bool = False
+
+
+@dataclass
 class Hint:
     text: str
 
@@ -46,4 +56,4 @@ class Group:
     open: bool = False
 
 
-Control = str | Button | Drawer | Hint | Inline | Group
+Control = str | Button | Download | Drawer | Hint | Inline | Group

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import copy
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar, overload
 
@@ -15,6 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 
 T = TypeVar("T")
 Given: TypeAlias = T | Callable[[Any], T]
+_INDEX = re.compile("[0-9]{1,9}")
 
 
 class Setting(Generic[T]):
@@ -52,7 +54,10 @@ class Setting(Generic[T]):
         return str(value)
 
     def number(self, value: Any) -> float:
-        number, low, high = float(value), self.details["low"], self.details["high"]
+        try:
+            number, low, high = float(value), self.details["low"], self.details["high"]
+        except ValueError:
+            raise ValueError("it is not a number") from None
         if not (math.isfinite(number) and low <= number <= high):
             raise ValueError(f"it must be from {low:g} to {high:g}")
         return number
@@ -210,7 +215,7 @@ class Edits(Setting[Edited]):
     def check(self, value: Any) -> Edited:
         if len(value) > self.MOST:
             raise ValueError(f"it may have at most {self.MOST} items")
-        if any(len(row) != 1 + self.details["width"] or not str(row[0]).isdecimal() for row in value):
+        if any(len(row) != 1 + self.details["width"] or not _INDEX.fullmatch(str(row[0])) for row in value):
             raise ValueError("each item must be an index and its value")
         return Edited((int(index), *map(self.number, rest)) for index, *rest in value)
 
@@ -245,9 +250,7 @@ class SceneSettings:
             try:
                 self.values[name] = setting.check(wanted.get(name, default))
             except (ValueError, TypeError) as error:
-                self.refused[name] = (
-                    str(error) if str(error).startswith(("it ", "each ")) else "it is garbled"
-                )
+                self.refused[name] = str(error)
             if self.values[name] != default:
                 self.changed.append(name)
 

@@ -1,5 +1,5 @@
 // The controls of controls.py and settings.py. Each is an element with an update(spec).
-import { h, Pool, setChildren, setText } from "./dom.js";
+import { download, h, Pool, setChildren, setText } from "./dom.js";
 import { slider } from "./slider.js";
 
 const LETTERS_THAT_FIT = 34;
@@ -99,6 +99,7 @@ const SETTINGS = { number: slider, integer: slider, choice, menu, toggle, seed }
 
 const OTHERS = {
   button: ({ stage }) => button((spec) => stage.store.change(spec.sets)),
+  download: () => button(({ name, text }) => download(name, text)),
   drawer: ({ stage }) => button(() => stage.openDrawer(true)),
   hint() {
     const element = h("p", { class: "hint" });

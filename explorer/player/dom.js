@@ -41,6 +41,12 @@ export class Pool {
 export const load = (tag, attributes) =>
   new Promise((onload, onerror) => document.head.append(h(tag, { ...attributes, onload, onerror })));
 
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content]));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 const ICONS = {
   play: "M8 5l11 7-11 7z",
   pause: "M8 5v14M16 5v14",

@@ -2,6 +2,7 @@
 import { drawArrow } from "./layers/arrows.js";
 import { clamp } from "./space.js";
 import { snap } from "./store.js";
+import { Swap } from "./swap.js";
 
 const PIXELS_A_STEP = 6;
 
@@ -120,7 +121,7 @@ class Adjust extends Gesture {
   }
 }
 
-export const GESTURES = { move: Move, relink: Relink, adjust: Adjust };
+export const GESTURES = { move: Move, relink: Relink, adjust: Adjust, swap: Swap };
 
 /** Adds points along a stroke. */
 export class Pen {

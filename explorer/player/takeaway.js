@@ -1,5 +1,5 @@
 // The Share sheet: the link and its QR code, and the page's exports.
-import { h, iconButton, setText } from "./dom.js";
+import { download, h, iconButton, setText } from "./dom.js";
 import { figure } from "./figure.js";
 
 const PRIVATE = "Your own data is never put in a link. This one restores the settings only.";
@@ -68,9 +68,6 @@ export class Takeaway {
     const name = `ddcrp_${reply.page.name}.${kind}`;
     const partial = !drawn && this.stage.reply.run?.unfinished ? " The run has not finished, so it covers the part done so far." : "";
     setText(this.status, error ?? `Saved ${name}.${partial}`);
-    if (error) return;
-    const href = URL.createObjectURL(new Blob([text]));
-    h("a", { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    if (!error) download(name, text);
   }
 }

@@ -42,7 +42,7 @@ class App:
         self.context = browser.new_context(
             viewport={"width": width, "height": height}, color_scheme=theme, **options
         )
-        self.context.set_default_timeout(60_000)
+        self.context.set_default_timeout(30_000)
         self.context.route(
             re.compile(f"^https?://(?!{re.escape(url.removeprefix('http://'))}/)"), self._block
         )

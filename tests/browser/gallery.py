@@ -3,6 +3,7 @@
 import itertools
 import sys
 import time
+from tempfile import SpooledTemporaryFile
 
 import numpy as np
 import streamlit as st
@@ -17,6 +18,7 @@ from explorer.panels import Axis, Chart, Column, Note, Picture, Row, Table
 from explorer.settings import Choice, Edits, Integer, Number, Numbers, SceneSettings, Toggle
 from explorer.view import Readout, Timeline, View
 
+SPILLED = []
 PLACES = np.array([[1.0, 1.0], [3.0, 2.0], [2.0, 4.0], [4.5, 4.0]])
 
 
@@ -32,7 +34,8 @@ class Settings(SceneSettings):
 
 
 def inputs():
-    return st.text_input("Your words")
+    words, file = st.text_input("Your words"), st.file_uploader("Your file")
+    return f"{file.size} bytes; on disk: {bool(SPILLED)}" if file else words
 
 
 def squares(pause):
@@ -112,4 +115,5 @@ def pictures(s, frames):
 if __name__ == "__main__":
     sys.modules["explorer.scenes.gallery"] = sys.modules[__name__]
     app.PAGES.append(Page("gallery", "Gallery"))
+    SpooledTemporaryFile.rollover = lambda file: SPILLED.append(file)
     launch.main()

@@ -1,7 +1,5 @@
 """The player's features, on a page that uses them all."""
 
-import os
-
 import pytest
 
 from tests.browser.driver import App
@@ -131,15 +129,11 @@ def test_a_visitors_words_stay_text_and_stay_theirs(gallery, visitor):
     assert "Nothing typed" in visitor().follow(link.removeprefix(f"{gallery.url}/")).text("[data-panel=note]")
 
 
-def test_a_large_upload_is_held_in_memory(browser, tmp_path):
-    with Server(command=GALLERY, env=os.environ | {"TMPDIR": str(tmp_path)}) as server:
-        app = App(browser, server.url).open("gallery", preset="quick", tab="words").click("Your data")
-        touched = tmp_path.stat().st_mtime_ns
-        upload = {"name": "rows.csv", "mimeType": "text/csv", "buffer": b"1\n" * 1_500_000}
-        app.page.locator("input[type=file]").set_input_files(upload)
-        app.page.wait_for_selector("[data-panel=note] >> text=3000000 bytes; on disk: False")
-        assert tmp_path.stat().st_mtime_ns == touched
-        app.context.close()
+def test_a_large_upload_is_held_in_memory(app):
+    app.open("gallery", preset="quick", tab="words").click("Your data")
+    upload = {"name": "rows.csv", "mimeType": "text/csv", "buffer": b"1\n" * 1_500_000}
+    app.page.locator("input[type=file]").set_input_files(upload)
+    assert app.text("[data-panel=note] p:has-text('bytes')") == "3000000 bytes; on disk: False"
 
 
 def test_a_clicker_walks_through_the_animation_and_on_to_the_next_page(app):
