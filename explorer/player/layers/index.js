@@ -8,8 +8,10 @@ import * as arrows from "./arrows.js";
 import * as dots from "./dots.js";
 import * as halos from "./halos.js";
 import * as heat from "./heat.js";
+import * as hoppers from "./hoppers.js";
 import * as lines from "./lines.js";
+import * as prose from "./prose.js";
 import * as rects from "./rects.js";
 import * as texts from "./texts.js";
 
-export const LAYERS = { arrows, dots, halos, heat, lines, rects, texts };
+export const LAYERS = { arrows, dots, halos, heat, hoppers, lines, prose, rects, texts };

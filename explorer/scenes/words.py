@@ -1,0 +1,171 @@
+"""Scene 10. Words come in bursts, so a decay predicts a real speech better than the CRP does."""
+
+from functools import cache, lru_cache
+
+import numpy as np
+import pandas as pd
+
+from ddcrp import datasets
+from ddcrp.arrays import Floats
+from ddcrp.decays import Constant, Decay
+from ddcrp.language import Text
+from explorer.controls import Button
+from explorer.decays import DECAYS
+from explorer.equations import Equation, equation
+from explorer.panels import Column, Picture, Row
+from explorer.runs import Visit
+from explorer.settings import Choice, Integer, Number, SceneSettings, Toggle
+from explorer.theme import ACCENT, GOOD, WARM
+from explorer.timelines.curves import Curve, log_curves
+from explorer.timelines.passage import origins, passage
+from explorer.view import Question, Readout, View
+from explorer.wording import number
+
+PARAMETERS = np.geomspace(1, 3000, 29)
+COLOURS = {"window": WARM, "exponential": ACCENT, "logistic": GOOD}
+SHUFFLE_SEED = 0
+
+speech = cache(datasets.speech)
+
+
+class Settings(SceneSettings):
+    decay = Choice("Decay f", "exponential", {word: family.name for word, family in DECAYS.items()})
+    a = Number(lambda s: DECAYS[s.decay].parameter, 30.0, 1, 3000, log=True, unit="words")
+    best = Toggle("Give each model its best α", True)
+    alpha = Number("Self-link weight α", 100.0, 1, 100_000, log=True)
+    word = Integer("Word", 176, 1, lambda s: len(speech().words))
+    shuffled = Toggle("Shuffle the words")
+
+
+def view(s: Settings, visit: Visit) -> View:
+    (words, text), decay, i = spoken(s.shuffled), DECAYS[s.decay].make(s.a), s.word - 1
+    fixed = None if s.best else s.alpha
+    (alpha, ours), (crp_alpha, theirs) = score(s.shuffled, decay, fixed), score(s.shuffled, Constant(), fixed)
+    chances, crp = text.link_probabilities(decay, alpha, i), text.link_probabilities(Constant(), crp_alpha, i)
+    chance = np.exp(text.log_probabilities(decay, alpha)[i])
+    crp_chance = np.exp(text.log_probabilities(Constant(), crp_alpha)[i])
+    return View(
+        idea="A word just used is likely to be used again. A decay knows that, and the CRP cannot.",
+        about="Obama’s 2016 State of the Union, less its small words. Each word copies an earlier one, "
+        "or is drawn afresh from the usual frequencies G.",
+        controls=["decay", "a", "word", "shuffled", "best", *([] if s.best else ["alpha"])],
+        panels=Column(
+            [
+                passage(words, i, lambda j: text.link_probabilities(decay, alpha, j)),
+                Row([origins(words, i, chances, crp), gains(s, fixed, ours - theirs)], 1.05),
+            ]
+        ),
+        caption=caption(s, words[i], chance / crp_chance, alpha, crp_alpha),
+        equation=predictive(words, i, decay, alpha, chance),
+        readouts=[
+            Readout("log p, decay", signed(ours)),
+            Readout("log p, CRP", signed(theirs)),
+            Readout("Log ratio", signed(ours - theirs), "good" if ours > theirs else "bad"),
+        ],
+        question=question(),
+        results=lambda: pd.DataFrame({"parameter": PARAMETERS, **ratios(s.shuffled, fixed)}),
+        script=lambda: script(s.shuffled, fixed),
+    )
+
+
+@cache
+def spoken(shuffled: bool) -> tuple[list[str], Text]:
+    words = speech().words
+    if shuffled:
+        words = np.random.default_rng(SHUFFLE_SEED).permutation(words).tolist()
+    return words, Text(words, speech().base)
+
+
+@lru_cache(maxsize=256)
+def score(shuffled: bool, decay: Decay, alpha: float | None) -> tuple[float, float]:
+    """α, which is the best one unless it is given, and the log likelihood there."""
+    text = spoken(shuffled)[1]
+    alpha = text.best_alpha(decay) if alpha is None else alpha
+    return alpha, text.log_likelihood(decay, alpha)
+
+
+@lru_cache(maxsize=256)
+def ratios(shuffled: bool, alpha: float | None) -> dict[str, Floats]:
+    """Each decay's log likelihood ratio against the CRP, over its parameter."""
+    text, crp = spoken(shuffled)[1], score(shuffled, Constant(), alpha)[1]
+    return {word: text.curve(family.make(1), PARAMETERS, alpha) - crp for word, family in DECAYS.items()}
+
+
+def gains(s: Settings, alpha: float | None, gain: float) -> Picture:
+    by_decay = ratios(s.shuffled, alpha)
+    curves = [
+        Curve(family.name, by_decay[word], COLOURS[word], gain if word == s.decay else None)
+        for word, family in DECAYS.items()
+    ]
+    # The speech as spoken sets the axis too, so that shuffling is seen to flatten the curves.
+    heights = np.concatenate([[0], *by_decay.values(), *ratios(False, alpha).values()])
+    margin = 0.06 * np.ptp(heights)
+    y = (heights.min() - margin, heights.max() + margin)
+    picture = log_curves(
+        "gains", "Log likelihood ratio", PARAMETERS, curves, s.a, "Width, scale or midpoint, in words", y
+    )
+    picture.size, picture.hint = 1.55, "CRP = 0"
+    return picture
+
+
+def caption(s: Settings, word: str, ratio: float, alpha: float, crp_alpha: float) -> str:
+    here = f"The decay finds “{word}” {number(ratio)} times as likely here as the CRP does."
+    if s.best:
+        return f"{here} Their best α: {number(alpha)} and {number(crp_alpha)}."
+    return f"{here} Beware: part of any gain is that this α may suit the CRP badly."
+
+
+def predictive(words: list[str], i: int, decay: Decay, alpha: float, chance: float) -> Equation:
+    weights = decay(i - np.arange(i))
+    return equation(
+        r"p = \frac{\alpha G + \text{weight on its uses}}{\alpha + \text{weight on all words}} = "
+        r"\frac{#fresh + #copies}{#alpha + #total} = #chance",
+        fresh=number(alpha * speech().base[words[i]]),
+        copies=number(weights[np.array(words[:i], dtype=str) == words[i]].sum()),
+        alpha=number(alpha),
+        total=number(weights.sum()),
+        chance=number(chance),
+    )
+
+
+def signed(value: float) -> str:
+    return f"{value:,.2f}".replace("-", "−")
+
+
+@cache
+def question() -> Question:
+    decays = [Constant(), DECAYS["exponential"].make(30.0)]
+    crp, decayed = (score(False, decay, None)[1] - score(True, decay, None)[1] for decay in decays)
+    options = {(True, False): "CRP", (False, True): "Decay", (True, True): "Both"}
+    return Question(
+        "Shuffle the speech. Whose likelihood changes?",
+        list(options.values()),
+        answer=list(options).index((abs(crp) > 1e-3, abs(decayed) > 1e-3)),
+        why=f"The CRP is exchangeable: its log p moves by {abs(crp):.0f}. At scale 30 the decay’s falls by "
+        f"{decayed:.0f}.",
+        show=Button("Try it", {"decay": None, "a": None, "best": True, "shuffled": True}),
+    )
+
+
+def script(shuffled: bool, alpha: float | None) -> str:
+    shuffle = f"words = np.random.default_rng({SHUFFLE_SEED}).permutation(words).tolist()\n"
+    decays = "".join(f'    "{word}": {family.code(1)},\n' for word, family in DECAYS.items())
+    return f"""import numpy as np
+import pandas as pd
+
+import ddcrp
+
+speech = ddcrp.datasets.speech()
+words = speech.words
+{shuffle if shuffled else ""}text = ddcrp.language.Text(words, speech.base)
+alpha = {alpha}  # None gives each model its best
+flat = ddcrp.decays.Constant()
+crp = text.log_likelihood(flat, alpha or text.best_alpha(flat))
+decays = {{
+{decays}}}
+parameters = np.geomspace({PARAMETERS[0]:g}, {PARAMETERS[-1]:g}, {len(PARAMETERS)})
+results = pd.DataFrame({{"parameter": parameters}})
+for name, decay in decays.items():
+    results[name] = text.curve(decay, parameters, alpha) - crp
+print(results)
+"""

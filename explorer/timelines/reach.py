@@ -1,0 +1,80 @@
+"""One customer's chances along the time line: of linking to each other customer, and of sharing its table."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+import ddcrp
+from ddcrp.arrays import Floats
+from explorer.handles import Pick
+from explorer.marks import Layer, Lines, Rects, Texts
+from explorer.panels import Axis, Picture
+from explorer.theme import ACCENT, INK, WARM
+from explorer.wording import number
+
+MOST_BARS = 300
+MOST_LABELS = 16
+MOST_ALIGNED = 30
+
+
+def reach(
+    prior: ddcrp.Prior, times: Floats, who: int, together: Floats | None, names: Sequence[str]
+) -> Picture:
+    """A small party keeps the link graph's x axis. For a crowd, it zooms in on what `who` can reach."""
+    links = prior.link_probabilities(who)
+    shown, x = _in_view(times, who, np.maximum(links, 0 if together is None else together))
+    own = shown == who
+    at, heights = times[shown], links[shown]
+    bars = Rects("links", at - 0.24, 0, at + 0.24, heights, colour=np.where(own, INK, ACCENT))
+    bars.names = [f"P({names[who]} → {names[j]}) = {number(links[j])}" for j in shown]
+    bars.click = Pick("who", shown)
+    curve = _curve(prior, times[who], x[0], who)
+    layers: list[Layer] = [bars, curve]
+    legend = {"Link, by the decay": ACCENT}
+    rows = [("link", heights, bars.colour)]
+    if together is not None:
+        shared = np.where(own, 0.0, together[shown])
+        layers.insert(0, Rects("together", at - 0.4, 0, at + 0.4, shared, 0.3, colour=WARM))
+        rows.append(("table", np.where(own, np.nan, shared), WARM))
+        legend["Same table"] = WARM
+    top = 1.12 * max(np.nanmax(values, initial=0.02) for _, values, _ in rows)
+    labelled = len(times) <= MOST_LABELS
+    if labelled:
+        layers += [_labels(name, at, values, colour, row) for row, (name, values, colour) in enumerate(rows)]
+    layers.append(Texts("own", times[who], links[who], "itself" if labelled else "α", size=14, dy=10))
+    y = (-0.27 * top if labelled else 0, top)
+    axes = _distances(times[who], x, names[who]), Axis() if len(times) > MOST_ALIGNED else None
+    return Picture("reach", f"Chances for {names[who]}", layers, x, y, False, *axes, legend=legend)
+
+
+def _in_view(times: Floats, who: int, chances: Floats) -> tuple[np.ndarray, tuple[float, float]]:
+    if len(times) <= MOST_ALIGNED:
+        return np.arange(len(times)), (0.4, len(times) + 0.6)
+    others = np.where(np.arange(len(times)) == who, 0.0, chances)
+    farthest = np.max(times[who] - times, where=others > 0.02 * others.max(), initial=0)
+    span = float(np.clip(1.15 * farthest, 20, MOST_BARS))
+    x = (max(0.4, times[who] - span), max(times[who] + 0.04 * span, 21))
+    return np.flatnonzero((times >= x[0] + 0.4) & (times <= x[1] - 0.4))[::-1], x
+
+
+def _curve(prior: ddcrp.Prior, time: float, left: float, who: int) -> Lines:
+    """f(d) / Z, which passes through the tops of the links' bars."""
+    assert prior.decay is not None
+    gaps = np.linspace(0, max(time - left, 0), 400)
+    heights = np.exp(np.minimum(prior.decay.log(gaps) - prior.log_normalisers[who], 3))
+    return Lines("decay", time - gaps, heights, 2.5, colour=ACCENT)
+
+
+def _labels(name: str, at: Floats, values: Floats, colour: object, row: int) -> Texts:
+    """A row of numbers under the bars. One that would run into its neighbour is left out."""
+    clear = ~np.triu(np.abs(at[:, None] - at) < 0.75, 1).any(axis=1)
+    text = ["" if np.isnan(v) else "0" if v == 0 else "1" if v >= 0.9995 else f"{v:.3f}"[1:] for v in values]
+    labels = Texts(f"{name} labels", at, 0, text, size=14, dy=-11 - 17 * row, room=1.3, opacity=clear)
+    labels.colour = np.asarray(colour)
+    return labels
+
+
+def _distances(time: float, x: tuple[float, float], name: str) -> Axis:
+    step = next(step for step in (1, 5, 10, 25, 50) if (x[1] - x[0]) / step <= 17)
+    gaps = np.arange(0, max(time - x[0], 0.1), step)[::-1]
+    return Axis(f"Distance d back from {name}", time - gaps, [f"{gap:g}" for gap in gaps])
