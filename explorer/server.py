@@ -5,7 +5,7 @@ import sys
 import threading
 import tomllib
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -41,12 +41,18 @@ def options() -> dict[str, Any]:
     return flat | theme.streamlit_options()
 
 
-def warm_up() -> None:
-    """Loads the home page, compiles the kernels and loads the other pages, while visitors are being served."""
-    app.PAGES[0].load()
-    ddcrp.warm_up()
+def load_everything() -> None:
+    """Imports the pages and the library before any thread starts: two threads importing can deadlock."""
     for page in app.PAGES:
-        page.load()
+        with suppress(Exception):  # Reported when the page is opened.
+            page.load()
+    for name in ddcrp.__all__:
+        getattr(ddcrp, name)
+
+
+def warm_up() -> None:
+    """Compiles the kernels, or loads them from Numba's cache, while visitors are being served."""
+    ddcrp.warm_up()
     # What is loaded by now lives for ever, and later collections need not walk through it.
     gc.collect()
     gc.freeze()
@@ -59,6 +65,7 @@ def serve(address: str, port: int, on_ready: Callable[[], None]) -> None:
         on_ready()
         yield
 
+    load_everything()
     config = options() | {"server.address": address, "server.port": port}
     # Starlette would otherwise spill any upload above 1 MB into a temporary file.
     MultiPartParser.spool_max_size = 2 * config["server.maxUploadSize"] * 2**20
