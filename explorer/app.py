@@ -17,6 +17,7 @@ PAGES = [
     Page("convergence", "Convergence", 8),
     Page("variational", "Variational inference", 9),
     Page("words", "Words", 10),
+    Page("problems", "Problems"),
     Page("workbench", "Workbench"),
 ]
 

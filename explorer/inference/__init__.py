@@ -1,0 +1,1 @@
+"""The problems and runs behind the three scenes on inference. Their pictures are in `timelines`."""

@@ -1,0 +1,226 @@
+"""Scene 9. Independent soft links are tuned to come as near the posterior as they can."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+import ddcrp
+from explorer.controls import Button
+from explorer.equations import Equation, equation
+from explorer.inference.climb import (
+    GIBBS_CHAINS,
+    GIBBS_DRAWS,
+    GIBBS_WARMUP,
+    STARTS,
+    TOLERANCE,
+    Answer,
+    Climb,
+    Comparison,
+    compare,
+    gaps,
+    sampled,
+)
+from explorer.inference.problem import Problem
+from explorer.panels import Column, Layout, Note, Row
+from explorer.runs import Visit
+from explorer.settings import Choice, Number, SceneSettings, Seed
+from explorer.theme import MUTED
+from explorer.timelines.link_graph import customer_names
+from explorer.timelines.posterior import heat_picture
+from explorer.timelines.soft_links import ascent, soft_links
+from explorer.view import Question, Readout, Timeline, View
+from explorer.wording import counted
+
+VALUES = (-1.4, -2.2, -2.7, -3.3, 1.8, 2.9, 1.9, 0.4, 0.1)
+PRESETS = {
+    "climb": Problem(VALUES, 0.2, 4.0),
+    "sure": Problem((-3.1, -2.6, -3.2, 0.2, -0.3, 0.1, 3.1, 2.6, 3.2), 0.001, 2.0),
+    "cycles": Problem(VALUES, 0.2, 4.0, sequential=False),
+}
+NAMES = customer_names(len(VALUES))
+# An ELBO this far below another start's is called a local optimum.
+WORSE = 0.1
+OPENINGS = {
+    "prior": "q starts as the prior, which knows the times but not the values.",
+    "singletons": "q starts with everyone alone, and certain of it.",
+    "gibbs": "q starts at one draw of a short Gibbs run, so its links are sharp already.",
+}
+NO_CYCLES = (
+    "Each iteration sweeps backwards to add up every customer's followers, and then forwards to update "
+    "the links.\n"
+    "When links may go both ways, A can follow B while B follows A. Nobody is first "
+    "or last, and a table need not have a self-link to stand for it.\nSo the variational method needs a sequential prior."
+)
+
+
+class Settings(SceneSettings):
+    preset = Choice(
+        "Problem",
+        "climb",
+        {"climb": "A climb", "sure": "Too sure", "cycles": "Cycles"},
+        resets=["start", "alpha"],
+    )
+    start = Choice("Start the links from", lambda s: "singletons" if s.preset == "sure" else "prior", STARTS)
+    alpha = Number("Self-link weight α", lambda s: PRESETS[s.preset].alpha, 1e-4, 100, log=True)
+    seed = Seed("New Gibbs start")
+
+
+def view(s: Settings, visit: Visit) -> View:
+    problem = replace(PRESETS[s.preset], alpha=s.alpha)
+    found = visit.compute("methods", s.key(), lambda: compare(problem, s.start, s.seed))
+    gibbs = visit.compute("gibbs", s.key("start"), lambda: sampled(problem, s.seed))
+    climb = found.climb if found else None
+    return View(
+        idea="Instead of sampling links, tune a probability for each, until no change fits better.",
+        about="The ELBO scores a guess q in which links are independent. It never falls, and never passes "
+        "the log evidence. The gap is how far q is from the posterior.",
+        controls=["preset", "start", "alpha", *["seed"] * (s.start == "gibbs")]
+        if problem.sequential
+        else ["preset", "alpha"],
+        panels=Column([Row(progress(problem, found), size=1.15), Row(answers(problem, found, gibbs))]),
+        timeline=timeline(s, climb) if problem.sequential else None,
+        caption=captions(s.start, found) if found else "Working it out. The first run compiles the methods.",
+        equation=live_equation(found) if problem.sequential else None,
+        readouts=[Readout("Worst pair is off by", errors(found))] if problem.sequential else [],
+        question=visit.compute("question", None, question),
+        results=lambda: results(found, gibbs),
+        script=lambda: script(problem, s),
+    )
+
+
+def progress(problem: Problem, found: Comparison | None) -> list[Layout]:
+    if found and found.climb:
+        links = soft_links(problem.values, found.climb.links, found.climb.colours, "Soft links")
+        return [links, ascent(found.climb, found.law.log_evidence)]
+    plain = np.full((1, problem.n), MUTED)
+    links = soft_links(problem.values, problem.prior.link_probabilities()[None], plain, "The prior's links")
+    return [
+        links,
+        ascent(None, None) if problem.sequential else Note("why", "Why it does not apply", NO_CYCLES),
+    ]
+
+
+def answers(problem: Problem, found: Comparison | None, gibbs: Answer | None) -> list[Layout]:
+    """Who sits together, by each method, and how long it took."""
+
+    def panel(name: str, answer: Answer | Climb | None, work: str) -> Layout:
+        title = name if answer is None else f"{name}, {took(answer.seconds)}"
+        return heat_picture(name.lower(), title, None if answer is None else answer.together, work)
+
+    climb = found.climb if found else None
+    variational = panel("Variational", climb, counted(len(climb.elbo) - 1, "iteration") if climb else "")
+    return [
+        *[variational] * problem.sequential,
+        panel("Gibbs", gibbs, counted(GIBBS_CHAINS * GIBBS_DRAWS, "draw")),
+        panel(
+            "Exact",
+            found.exact if found else None,
+            counted(len(found.law.labels), "partition") if found else "",
+        ),
+    ]
+
+
+def took(seconds: float) -> str:
+    return f"{1000 * seconds:,.{int(seconds < 0.01)}f} ms"
+
+
+def timeline(s: Settings, climb: Climb | None) -> Timeline:
+    frames = np.arange(len(climb.elbo) if climb else 1)
+    labels = [f"Iteration {k}" if k else "Start" for k in frames]
+    return Timeline(len(frames), np.maximum(1.5 * 0.93**frames, 0.15), labels, key=s.key("alpha"))
+
+
+def captions(start: str, found: Comparison) -> list[str] | str:
+    climb = found.climb
+    if climb is None:
+        return "With cycles, use Gibbs sampling, or the exact answer for up to ten customers."
+    moving, slowing = (
+        "Each link leans towards the tables that fit its customer.",
+        "The ELBO has almost stopped.",
+    )
+    middle = [moving if gain > 0.02 else slowing for gain in np.diff(climb.elbo)[:-1]]
+    return [OPENINGS[start], *middle, conclusion(climb, found.exact.together)]
+
+
+def conclusion(climb: Climb, exact: np.ndarray) -> str:
+    best = max(climb.rivals, key=lambda name: climb.rivals[name][-1])
+    if not climb.converged:
+        return "The ELBO is still creeping up, but the iterations have run out."
+    if (lead := climb.rivals[best][-1] - climb.elbo[-1]) > WORSE:
+        return f"A local optimum: no one link can improve it, yet “{STARTS[best]}” ends {lead:.1f} higher."
+    i, j = np.unravel_index(np.abs(climb.together[-1] - exact).argmax(), exact.shape)
+    said, truth = climb.together[-1, i, j], exact[i, j]
+    if abs(said - truth) < 0.05:
+        return "Settled, and within 0.05 of the exact answer for every pair."
+    verdict = "too sure" if abs(said - 0.5) > abs(truth - 0.5) else "not exact"
+    pair = f"{NAMES[i]} with {NAMES[j]}"
+    return f"Settled, but {verdict}: q seats {pair} {said:.0%} of the time, and the posterior {truth:.0%}."
+
+
+def errors(found: Comparison | None) -> list[str]:
+    if found is None or found.climb is None:
+        return ["–"]
+    return [f"{error:.2f}" for error in np.abs(found.climb.together - found.exact.together).max(axis=(1, 2))]
+
+
+def live_equation(found: Comparison | None) -> Equation:
+    def written(values: np.ndarray) -> list[str]:
+        return [f"{value:.2f}".replace("-", "−") for value in values]
+
+    slots: dict[str, list[str]] = {name: ["?"] for name in ("evidence", "elbo", "gap")}
+    if found and found.climb:
+        evidence, elbo = np.array([found.law.log_evidence]), found.climb.elbo
+        slots = {
+            "evidence": written(evidence),
+            "elbo": written(elbo),
+            "gap": written(gaps(found.climb, evidence[0])),
+        }
+    return equation(
+        r"\log \, p(x) = \text{ELBO} + \text{KL}(q \parallel \text{posterior}) \qquad #evidence = #elbo + #gap",
+        **slots,
+    )
+
+
+@cache
+def question() -> Question:
+    model, pair = PRESETS["sure"].model, (2, 4)
+    truth = ddcrp.exact(*model).coclustering()[pair]
+    said = ddcrp.variational(*model, start="singletons", tol=TOLERANCE).coclustering()[pair]
+    return Question(
+        f"A group between two tables joins the first {truth:.0%} of the time. What will q say?",
+        ["About half", "All or nothing"],
+        answer=int(abs(said - 0.5) > 0.25),
+        why=f"It says {said:.0%}. To change sides, several links must agree. "
+        "Independent links cannot, so q picks one side.",
+        show=Button("Show me", {"preset": "sure"}),
+    )
+
+
+def results(found: Comparison | None, gibbs: Answer | None) -> pd.DataFrame:
+    if found is None or gibbs is None:
+        raise ValueError("the methods are still running.")
+    together = {"exact": found.exact.together, "gibbs": gibbs.together}
+    if found.climb:
+        together["variational"] = found.climb.together[-1]
+    i, j = np.triu_indices(len(NAMES), 1)
+    return pd.DataFrame({"i": i, "j": j} | {name: matrix[i, j] for name, matrix in together.items()})
+
+
+def script(problem: Problem, s: Settings) -> str:
+    calls = {
+        "exact": "",
+        "gibbs": f", draws={GIBBS_DRAWS}, warmup={GIBBS_WARMUP}, chains={GIBBS_CHAINS}, seed={s.seed}",
+    }
+    if problem.sequential:
+        calls["variational"] = f', start="{s.start}", restarts=1, tol={TOLERANCE}, seed={s.seed}'
+    fits = "".join(
+        f'    "{name}": ddcrp.{name}(prior, likelihood, x{rest}),\n' for name, rest in calls.items()
+    )
+    return problem.script(f"""fits = {{
+{fits}}}
+pairs = [(i, j) for i in range(len(x)) for j in range(i + 1, len(x))]
+results = pd.DataFrame(pairs, columns=["i", "j"])
+for name, fit in fits.items():
+    results[name] = fit.coclustering()[results["i"], results["j"]]""")

@@ -1,0 +1,104 @@
+"""Pictures that the scenes on inference share: the data, the exact posterior, and co-clustering."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+import ddcrp
+from explorer.chances import partition_name
+from explorer.marks import Dots, Heat, Layer, Lines, Rects, Texts
+from explorer.panels import Picture, Text
+from explorer.theme import ACCENT, FAINT, INK, MUTED
+from explorer.timelines.link_graph import customer_names
+
+
+def spelled(labels: ArrayLike) -> str:
+    """A partition in letters, such as "ABD, C"."""
+    return partition_name(labels, customer_names(np.size(labels)))
+
+
+def customers(values: Sequence[float], colours: ArrayLike, radius: float = 16) -> Dots:
+    """Layer "customers": time across, and value up."""
+    names = customer_names(len(values))
+    return Dots("customers", np.arange(len(values)), values, radius, 0.36, names, colour=colours, names=names)
+
+
+def exact_bars(
+    exact: ddcrp.Exact | None, sampled: ArrayLike, rows: int, now: ArrayLike | None = None, **panel: Any
+) -> Picture:
+    """The likeliest partitions and then all the others, with the share of draws inside each exact outline.
+
+    `sampled` is (frames, partitions), and `now` marks one partition in each frame.
+    """
+    panel |= {"legend": {"sampled": ACCENT, "exact": INK}}
+    if exact is None:
+        return Picture("exact", "Posterior", [waiting_note()], (0, 1), (0, 1), **panel)
+    top = np.argsort(-exact.log_probabilities.round(9), kind="stable")[: rows - 1]
+    truth, shares = (
+        np.column_stack([law[:, top], np.maximum(0, law.sum(axis=1) - law[:, top].sum(axis=1))])
+        for law in (exact.probabilities[None], np.atleast_2d(sampled))
+    )
+    names = [*(spelled(exact.labels[row]) for row in top), f"{len(exact.labels) - len(top)} others"]
+    y, reach = np.arange(rows), min(1.0, 1.3 * truth.max())
+    left, right = (-0.8, 1.75) if rows > 6 else (-0.42, 1.42)
+    numbers: dict[str, Any] = {"size": 14, "align": "right"}
+    layers: list[Layer] = [
+        Texts("names", 0, y, names, size=14, align="right", dx=-10),
+        Rects("sampled", 0, y - 0.24, np.minimum(shares, reach), y + 0.24, colour=ACCENT),
+        Rects("exact", 0, y - 0.37, truth[0], y + 0.37, shade=0, outline=1.5),
+        Texts(
+            "shares",
+            (1 + right) / 2 * reach,
+            y,
+            value=shares,
+            colour=ACCENT,
+            opacity=shares.any(axis=1)[:, None],
+            **numbers,
+        ),
+        Texts("truths", right * reach, y, value=truth[0], **numbers),
+    ]
+    if now is not None:
+        panel["legend"] = {"now": FAINT, **panel["legend"]}
+        row = np.append(top, -1) == np.where(np.isin(now, top), now, -1)[:, None]
+        at = row.argmax(axis=1)[:, None]
+        layers.insert(
+            0,
+            Rects(
+                "now", (left - 0.03) * reach, at - 0.5, (right + 0.05) * reach, at + 0.5, 0.45, colour=FAINT
+            ),
+        )
+    return Picture("exact", "Posterior", layers, (left * reach, right * reach), (rows - 0.5, -0.5), **panel)
+
+
+def waiting_note() -> Texts:
+    """For a picture from (0, 0) to (1, 1) whose numbers are on their way."""
+    return Texts("waiting", 0.5, 0.5, "Computing…", colour=MUTED)
+
+
+def heat(id: str, together: ArrayLike, left: float = 0.0) -> list[Layer]:
+    """A co-clustering in the unit square at `left`, with each customer's letter if there is room."""
+    n = np.shape(together)[-1]
+    box = Lines(f"{id}-box", left + np.array([0, 1, 1, 0, 0]), [0, 0, 1, 1, 0], width=1, colour=FAINT)
+    layers: list[Layer] = [Heat(id, together, (left, 0, left + 1, 1)), box]
+    if n <= 10:
+        middles = (np.arange(n) + 0.5) / n
+        style: dict[str, Any] = {"size": 13, "room": 0.85 / n, "colour": MUTED}
+        layers += [
+            Texts(f"{id}-columns", left + middles, -0.07, customer_names(n), **style),
+            Texts(f"{id}-rows", left - 0.06, 1 - middles, customer_names(n), **style),
+        ]
+    return layers
+
+
+def heat_picture(id: str, title: str, together: ArrayLike | None, hint: Text = "") -> Picture:
+    """One co-clustering, with a key to its shades."""
+    if together is None:
+        return Picture(id, title, [waiting_note()], (0, 1), (0, 1))
+    words = ["always", "together", "never"]
+    key = [
+        Heat("key", np.linspace(1, 0, 32)[:, None], (1.1, 0, 1.16, 1)),
+        Texts("key-words", 1.2, [0.95, 0.5, 0.05], words, size=13, align="left", colour=MUTED),
+    ]
+    return Picture(id, title, [*heat(id, together), *key], (-0.1, 1.6), (-0.1, 1), equal=True, hint=hint)
