@@ -81,8 +81,8 @@ def _fit(arguments: argparse.Namespace) -> None:
     _check_output(arguments.out, [arguments.file, arguments.edges])
     checks.count("--draws", arguments.draws)
     checks.count("--seed", arguments.seed, least=0)
-    given = {field.name: getattr(arguments, field.name, field.default) for field in fields(fitting.Choices)}
-    choices = fitting.Choices(**given)
+    names = {field.name for field in fields(fitting.Choices)}
+    choices = fitting.Choices(**{name: value for name, value in vars(arguments).items() if name in names})
     source = sys.stdin.buffer.read(files.MAX_BYTES + 1) if arguments.file == "-" else arguments.file
     reading = {"date_order": arguments.date_order, "decimal": arguments.decimal, "sheet": arguments.sheet}
     table = files.read_table(source, strict=False, **reading)

@@ -10,8 +10,8 @@ from ddcrp.files.table import Table, name_words
 from ddcrp.fitting.choices import Choices
 
 # Coarsest first, since "year" beside "day" is the better clock.
-_TIMES = ("date", "datetime", "timestamp", "year", "yr", "jahr", "année", "año", "time", "t", "period")
-_TIMES += ("quarter", "month", "week", "day", "hour", "minute", "second", "step")
+_CALENDAR = ("date", "datetime", "timestamp", "year", "yr", "jahr", "année", "año", "time", "t", "period")
+_TIMES = (*_CALENDAR, "quarter", "month", "week", "day", "hour", "minute", "second", "step")
 _LATITUDES, _LONGITUDES = {"lat", "latitude"}, {"lon", "long", "lng", "longitude"}
 _LABELS = {"id", "code", "zip"}
 _RESULTS = {"table", "confidence"}

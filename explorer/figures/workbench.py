@@ -43,7 +43,7 @@ def counts(tables: np.ndarray) -> Figure:
     )
 
 
-def posterior(draws: np.ndarray, x: str, truth: float | None = None) -> Figure:
+def posterior(draws: np.ndarray, truth: float | None = None) -> Figure:
     """A histogram on a log scale, with a line at the median and another at the truth if it is known."""
     heights, edges = np.histogram(np.log10(draws), bins=24)
     outline = {"x": 10 ** np.repeat(edges, 2), "y": np.r_[0, np.repeat(heights, 2), 0], "mode": "lines"}
@@ -54,8 +54,25 @@ def posterior(draws: np.ndarray, x: str, truth: float | None = None) -> Figure:
         | {"line": {"color": css(colour), "dash": dash, "width": 2}}
         for at, colour, dash in marks
     ]
-    axis = {"type": "log", "dtick": 1} if edges[-1] - edges[0] > 2 else {"type": "log", "nticks": 4}
-    return figure(outline, x=x, xaxis=axis, yaxis={"visible": False}, shapes=shapes)
+    ends = np.r_[edges, np.log10([at for at, _, _ in marks])]
+    axis = {
+        "type": "log",
+        "range": [ends.min() - 0.05, ends.max() + 0.05],
+        **_log_ticks(ends.min(), ends.max()),
+    }
+    return figure(outline, xaxis=axis, yaxis={"visible": False}, shapes=shapes)
+
+
+def _log_ticks(low: float, high: float) -> dict[str, object]:
+    """Two to four round numbers between these powers of ten. Plotly's own crowd a small chart."""
+    powers = 10.0 ** np.arange(np.floor(low), np.ceil(high) + 1)
+    for multiples in ((1,), (1, 3), (1, 2, 5), range(1, 10)):
+        ticks = np.outer(powers, multiples).ravel()
+        ticks = ticks[(ticks >= 10**low) & (ticks <= 10**high)]
+        if len(ticks) > 1:
+            ticks = ticks[:: 1 + len(ticks) // 4]
+            return {"tickvals": ticks, "ticktext": [f"{tick:g}" for tick in ticks]}
+    return {"nticks": 3}
 
 
 def gains(names: Sequence[str], gains: np.ndarray, errors: np.ndarray) -> Figure:

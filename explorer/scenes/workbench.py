@@ -9,17 +9,16 @@ from explorer.controls import Hint
 from explorer.panels import Note
 from explorer.runs import Visit
 from explorer.theme import MUTED
+from explorer.timelines.colours import table_colours
 from explorer.timelines.natural.canvas import Seating
 from explorer.view import View
-from explorer.workbench import canvases, methods, upload
+from explorer.workbench import canvases, methods, shuffle, upload, watch
 from explorer.workbench.compare import compare, held_out_verdict
 from explorer.workbench.result import result
 from explorer.workbench.rows import rows
 from explorer.workbench.script import script
-from explorer.workbench.settings import Settings, controls
-from explorer.workbench.shuffle import shuffle
+from explorer.workbench.settings import SIMULATED, Settings, controls
 from explorer.workbench.study import Study, prepare, study_key
-from explorer.workbench.watch import waiting, watch
 
 inputs = upload.inputs
 
@@ -49,12 +48,13 @@ def _parts(s: Settings, visit: Visit) -> dict[str, Any]:
         raise ValueError(s.inputs.problem)
     study = visit.compute("study", study_key(s), lambda: prepare(s))
     if study is None:
-        return _refusal(s, "", "Preparing the data…")
+        timelines = {"watch": watch.timeline(s, [""]), "shuffle": shuffle.timeline(s, [""])}
+        return _refusal(s, "", "Preparing the data…") | {"timeline": timelines.get(s.tab)}
     study = replace(study, canvas=canvases.in_region(study.canvas, s, study.model))
     if s.tab == "data":
         return rows(study)
     if s.tab in ("compare", "shuffle"):
-        return (compare if s.tab == "compare" else shuffle)(s, study, visit)
+        return (compare if s.tab == "compare" else shuffle.shuffle)(s, study, visit)
     return _fitted(s, study, visit)
 
 
@@ -64,13 +64,17 @@ def _fitted(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
     warnings = [note for note in study.model.notes if "missing" in note or "no table" in note]
     parts: dict[str, Any] = {"notice": " ".join(warnings)}
     if outcome is None:
-        return parts | (watch(s, study, progress) if s.tab == "watch" else waiting(study))
+        return parts | (watch.watch(s, study, progress) if s.tab == "watch" else watch.waiting(study))
+    if s.data in SIMULATED and study.source.truth is not None:
+        study = replace(
+            study, canvas=study.canvas.with_truth(table_colours(study.source.truth, outcome.colours))
+        )
     parts |= {
         "results": lambda: study.results(outcome.labels, outcome.confidence),
         "script": lambda: script(study, outcome),
     }
     if s.tab == "watch":
-        return parts | watch(s, study, progress)
+        return parts | watch.watch(s, study, progress)
     return parts | result(s, study, progress, outcome, held_out_verdict(s, study, visit))
 
 

@@ -48,16 +48,16 @@ def natural_canvas(s: Settings, source: Source, model: fitting.Model, shown: np.
     if s.data == "states" or (s.data, kind) == ("peps", "graph"):
         return _fixed_canvas(s.data, tuple(names))
     if kind == "latlon":
-        return maps.world(*places.to_numpy(float).T, names, None)
+        return maps.world(places, names, None)
     if kind == "coords":
-        return scatter(*places.to_numpy(float).T, names, list(places), equal=True)
+        return scatter(places, names, equal=True)
     if source.edges is not None and kind == "graph" and model.prior.n <= network.MOST_NODES:
         return network.network(source.edges, names)
     if source.words:
         return series(places.iloc[:, 0], values.iloc[:, :0], names)
     pair = values.iloc[:, :2]
     if (kind != "time" or s.data == "blobs") and pair.shape[1] == 2 and pair.notna().all(axis=None):
-        return scatter(*pair.to_numpy().T, names, list(pair))
+        return scatter(pair, names)
     return series(places.iloc[:, 0], values, names)
 
 
@@ -66,7 +66,7 @@ def in_region(canvas: Canvas, s: Settings, model: fitting.Model) -> Canvas:
     region = REGIONS[s.region][1]
     if region is None or (s.data, model.columns.kind) != ("earthquakes", "latlon"):
         return canvas
-    return maps.world(*model.places.to_numpy(float).T, canvas.names, region)
+    return maps.world(model.places, canvas.names, region)
 
 
 @lru_cache(maxsize=2)

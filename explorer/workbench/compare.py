@@ -8,7 +8,6 @@ from ddcrp import fitting, heldout
 from explorer.figures import workbench as figures
 from explorer.panels import Chart, Column, Note, Row, Table
 from explorer.runs import Visit
-from explorer.view import Readout
 from explorer.workbench.limits import MOST_ROWS_FOR_EVERY_DECAY, check_rows
 from explorer.workbench.settings import Settings
 from explorer.workbench.study import Study
@@ -18,7 +17,7 @@ _METHOD = (
     "density. Every prior gets the same rows, and the CRP learns its own α.\n"
     "A bar that clears zero means that a row's time or place helps to predict its value."
 )
-_MOST_FITS = 21
+_MOST_STEPS = 26
 
 
 def held_out_verdict(s: Settings, study: Study, visit: Visit) -> str:
@@ -51,33 +50,24 @@ def compare(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
     scores = zip(names, comparison.log_predictive.mean(axis=1), gains, errors, strict=True)
     rows = [[name, *(f"{number:.3f}".replace("-", "−") for number in numbers)] for name, *numbers in scores]
     table = Table("scores", "Nats a row", ["Prior", "Log predictive", "Gain", "Error"], rows)
-    helped = Readout(
-        "Distance helped", "Yes" if comparison.helped else "No", "good" if comparison.helped else "plain"
-    )
-    return {
-        "panels": Row([chart, Column([table, method])]),
-        "caption": comparison.verdict,
-        "readouts": [helped, Readout("Held-out rows", f"{len(comparison.rows):,}")],
-    }
+    return {"panels": Row([chart, Column([table, method])]), "caption": comparison.verdict}
 
 
 def _comparison(s: Settings, study: Study, visit: Visit, decays: list[str]) -> heldout.Comparison | None:
     check_rows("The held-out comparison", study.model.prior.n)
     key = (study.key, s.seed)
     items = visit.stream(
-        f"held out {len(decays)}", key, lambda: _steps(study, decays, s.seed), steps=_MOST_FITS
+        f"held out {len(decays)}", key, lambda: _steps(study, decays, s.seed), steps=_MOST_STEPS
     )
     return items[-1] if items else None
 
 
 def _steps(study: Study, decays: list[str], seed: int) -> Iterator[heldout.Comparison | None]:
-    source, model = study.source, study.model
-    priors = {
-        name.capitalize(): fitting.build_model(
-            source.table, replace(study.choices, decay=name), source.edges
-        ).prior
-        if name != study.choices.decay
-        else model.prior
-        for name in decays
-    }
-    yield heldout.compare(priors, model.likelihood, model.x, seed=seed, **model.learning)
+    source, model, priors = study.source, study.model, {}
+    for name in decays:
+        choices = replace(study.choices, decay=name)
+        other = (
+            model if choices == study.choices else fitting.build_model(source.table, choices, source.edges)
+        )
+        priors[name.capitalize()] = other.prior
+    yield from heldout.compare_steps(priors, model.likelihood, model.x, seed=seed, **model.learning)

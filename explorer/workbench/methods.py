@@ -56,7 +56,7 @@ def _gibbs(study: Study, seed: int) -> Iterator[Progress]:
         model.prior, model.likelihood, model.x, warmup=warmup, seed=seed, **model.learning
     )
     start = sampler.start[0]
-    frames = (next_frame(study, (), 0, start, partitions.tables(start)),)
+    frames: tuple[Frame, ...] = (next_frame(study, (), 0, start, partitions.tables(start)),)
     names = ["log_joint", "n_tables", "alpha", "decay_parameter"]
     traces = dict.fromkeys(names, np.empty((len(sampler.start), 0)))
     for finished in itertools.count():

@@ -63,7 +63,7 @@ PRESETS = {
         "US states",
         "Links cross one border at most, so every table is a connected region.",
         {
-            "graph": Reach("Borders", {}, 2, 0.2, 12, "hops", "window"),
+            "graph": Reach("Over borders", {}, 2, 0.2, 12, "hops", "window"),
             "globe": Reach("On the globe", _GLOBE, 300, 30, 10_000, "km"),
         },
         alpha=0.1,
@@ -72,7 +72,7 @@ PRESETS = {
         "Python proposals (PEPs)",
         "Proposals may link only to those they cite or are cited by, and their words choose which.",
         {
-            "graph": Reach("Citations", {}, 2, 0.2, 12, "hops", "window"),
+            "graph": Reach("By citation", {}, 2, 0.2, 12, "hops", "window"),
             "time": Reach("Back in time", {"time": "year"}, 3, 0.2, 50, "years"),
         },
         alpha=0.1,
@@ -102,8 +102,8 @@ PRESETS = {
     "model": Preset(
         "Simulated: from the model",
         "The prior on the left made this data. Recover its tables and, by learning, α and the scale.",
-        in_time("time", 4, 0.2, 2000, "steps"),
-        alpha=0.1,
+        in_time("time", 3, 0.2, 2000, "steps"),
+        alpha=0.03,
     ),
     "drawn": Preset(
         "Draw your own",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ddcrp import fitting, summaries
-from explorer.timelines.colours import table_colours
+from explorer.timelines.natural.hues import bold_colours
 from explorer.workbench.limits import MOST_IN_HEAT_MAP
 from explorer.workbench.study import Study, spread
 
@@ -38,6 +38,10 @@ class Outcome:
     call: str
     agreement: float | None
 
+    @property
+    def tables(self) -> int:
+        return int(self.labels.max()) + 1
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -59,7 +63,7 @@ def next_frame(
     labels: np.ndarray,
     strength: np.ndarray | None = None,
 ) -> Frame:
-    colours = table_colours(labels[study.shown], earlier[-1].colours if earlier else None)
+    colours = bold_colours(labels[study.shown], earlier[-1].colours if earlier else None)
     strength = np.ones(1) if strength is None else strength[study.shown]
     return Frame(step, int(labels.max()) + 1, colours, study.shown_links(links), strength)
 
@@ -74,7 +78,7 @@ def conclude(
 ) -> Outcome:
     """From the labels of the `draws`, the labels and confidence of the `estimate`, and the run's own word."""
     labels, confidence = estimate
-    colours = table_colours(labels[study.shown], last.colours)
+    colours = bold_colours(labels[study.shown], last.colours)
     order = heat_order(study, labels)
     together = summaries.coclustering(draws.reshape(-1, len(labels))[:, order])
     truth = study.source.truth

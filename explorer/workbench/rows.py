@@ -4,7 +4,6 @@ from typing import Any
 
 from explorer.panels import Note, Row, Table
 from explorer.timelines.natural.canvas import short
-from explorer.view import Readout
 from explorer.workbench.canvases import column_text
 from explorer.workbench.study import Study
 
@@ -15,14 +14,12 @@ def rows(study: Study) -> dict[str, Any]:
     source, frame = study.source, study.rows
     head = frame.iloc[:_MOST_ROWS, :_MOST_COLUMNS]
     cells = [[short(text, 40) for text in column_text(column)] for _, column in head.items()]
-    hint = "" if head.shape == frame.shape else f"the first {len(head)} rows and {head.shape[1]} columns"
+    hint = f"{len(frame):,} rows and {frame.shape[1]:,} columns"
+    hint += "" if head.shape == frame.shape else ", shown in part"
     header = [short(name, 30) for name in head]
     table = Table("rows", source.title, header, list(zip(*cells, strict=True)), hint=hint, size=1.7)
     distance, values, model = study.model.describe()
     if source.words:
         values = f"Values: counts of {len(source.words)} words"
     lines = [distance, values, model, *source.table.notes, *study.model.notes, source.credit]
-    return {
-        "panels": Row([table, Note("choices", "How it is used", "\n".join(filter(None, lines)))]),
-        "readouts": [Readout("Rows", f"{len(frame):,}"), Readout("Columns", f"{frame.shape[1]:,}")],
-    }
+    return {"panels": Row([table, Note("choices", "How it is used", "\n".join(filter(None, lines)))])}

@@ -17,7 +17,18 @@ _TABS |= {"data": "Data"}
 _METHODS = {"prior": "Prior", "gibbs": "Gibbs", "variational": "Variational"}
 _DECAYS = {name: name.capitalize() for name in fitting.DECAYS}
 _LIKELIHOODS = {"suggested": "Suggested", "diagonal": "Diagonal Gaussian"}
-_PER_DATA = ["distance", "decay", "scale", "alpha", "learn", "likelihood", "method", "region", "shuffles"]
+_PER_DATA = [
+    "rows",
+    "distance",
+    "decay",
+    "scale",
+    "alpha",
+    "learn",
+    "likelihood",
+    "method",
+    "region",
+    "shuffles",
+]
 
 
 def _first_points() -> np.ndarray:
@@ -33,8 +44,8 @@ def _scale_label(s: Any) -> str:
 class Settings(SceneSettings):
     data = Choice("Data", "nile", {name: preset.label for name, preset in PRESETS.items()}, resets=_PER_DATA)
     tab = Choice("View", "watch", _TABS)
-    words = Integer("Words kept from each document", 30, 5, 4000, log=True)
-    rows = Integer("Rows", 150, 10, 2000, log=True)
+    words = Integer("Words sampled from each", 30, 5, 4000, log=True)
+    rows = Integer("Rows", lambda s: 400 if s.data == "model" else 150, 10, 2000, log=True)
     sample = Seed("New data")
     points = Numbers("Points", _first_points(), 0, max(SKETCH), width=2, most=300)
     region = Choice("Map", "world", {name: label for name, (label, _) in REGIONS.items()})
@@ -84,18 +95,18 @@ class Settings(SceneSettings):
 
 def controls(s: Settings) -> list[Control]:
     by_hand = not s.learning or s.data == "model"
-    shown: list[Control] = ["data", *_data_controls(s), "decay"]
+    shown: list[Control] = ["data", *_data_controls(s)]
+    shown += ["distance", "decay"] if len(s.preset.reaches) > 1 else ["decay"]
     shown += ["scale"] if by_hand and s.decay != "constant" else []
     shown += ["alpha"] if by_hand else []
     shown += ["learn"] if s.learning == s.learn else []
     shown += ["method"] if s.tab in ("watch", "result") else []
-    more: list[Control] = ["distance"] if len(s.preset.reaches) > 1 else []
-    return [*shown, Group("More", [*more, "likelihood", "seed"])]
+    return [*shown, Group("More", ["likelihood", "seed"])]
 
 
 def _data_controls(s: Settings) -> list[Control]:
     if s.data in SIMULATED:
-        return ["rows", "sample"]
+        return [Inline(["rows", "sample"])]
     if s.data in DOCUMENTS:
         return ["words"]
     own: dict[str, list[Control]] = {

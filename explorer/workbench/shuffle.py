@@ -14,13 +14,13 @@ from explorer.marks import Heat
 from explorer.panels import Column, Picture, Row
 from explorer.runs import Visit
 from explorer.theme import MUTED
-from explorer.timelines.colours import table_colours
 from explorer.timelines.natural.canvas import Seating
+from explorer.timelines.natural.hues import bold_colours
 from explorer.view import Readout, Timeline
 from explorer.workbench.limits import check_rows, sweeps_for
 from explorer.workbench.progress import heat_order
 from explorer.workbench.settings import Settings
-from explorer.workbench.study import Study
+from explorer.workbench.study import Study, study_key
 
 _CRP_ALPHA = 1.0
 _BATCHES = 10
@@ -45,15 +45,18 @@ def shuffle(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
     ready = all(len(done) == len(orders) for done in fits.values())
     frames = orders if ready else orders[:1]
     shown = {name: done[: len(frames)] for name, done in fits.items()}
+    labels = ["As recorded", "Shuffled"][: len(frames)]
     return {
-        "panels": Row([_side(name, study, frames, done) for name, done in shown.items()]),
-        "timeline": Timeline(2, 2.0, ["As recorded", "Shuffled"], key=(study.key, s.shuffles))
-        if len(frames) > 1
-        else None,
-        "caption": _caption(what, shown) if ready else "Fitting both priors…",
+        "panels": Column([_side(name, study, frames, done) for name, done in shown.items()]),
+        "timeline": timeline(s, labels),
+        "caption": _captions(what, shown)[: len(frames)] if ready else "Fitting both priors…",
         "readouts": [readout for name, done in shown.items() for readout in _readouts(name, done)],
         "buttons": [Button(f"Shuffle the {what}", {"shuffles": s.shuffles + 1}, primary=True)],
     }
+
+
+def timeline(s: Settings, labels: list[str]) -> Timeline:
+    return Timeline(len(labels), 2.0, labels, key=(study_key(s), s.shuffles))
 
 
 def _fits(
@@ -86,37 +89,30 @@ def _fit(study: Study, model: fitting.Model, order: np.ndarray, seed: int) -> It
     )
 
 
-def _side(name: str, study: Study, orders: list[np.ndarray], fits: list[Fitted]) -> Column:
-    canvas = study.canvas.still().moved(
-        np.array([order[study.shown].argsort().argsort() for order in orders])
+def _side(name: str, study: Study, orders: list[np.ndarray], fits: list[Fitted]) -> Row:
+    seats = np.array([order[study.shown].argsort().argsort() for order in orders])
+    colours: list[np.ndarray] = []
+    for fit in fits:
+        colours.append(bold_colours(fit.labels[study.shown], colours[-1] if colours else None))
+    seating = Seating(np.array(colours or [np.full(len(study.shown), MUTED)]))
+    hint = f"α = {_CRP_ALPHA:g}, and blind to distance" if name == "CRP" else "with the chosen decay"
+    picture = study.canvas.still().moved(seats).picture(name, name, seating, hint=hint, size=2.6)
+    layers = [Heat("together", np.array([fit.together for fit in fits]), (0, 0, 1, 1))] if fits else []
+    return Row(
+        [picture, Picture(f"{name}-together", "Chance of sharing a table", layers, (0, 1), (0, 1), True)]
     )
-    colours = np.full(len(study.shown), MUTED)
-    layers = []
-    if fits:
-        colours = table_colours([fit.labels[study.shown] for fit in fits])
-        layers = [Heat("together", np.array([fit.together for fit in fits]), (0, 0, 1, 1))]
-    hint = f"α = {_CRP_ALPHA:g}; blind to distance" if name == "CRP" else "the settings on the left"
-    heat = Picture(
-        f"{name}-together", "Chance of sharing a table", layers, (0, 1), (0, 1), True, hint="rows as recorded"
-    )
-    return Column([canvas.picture(name, name, Seating(colours), hint=hint), heat])
-
-
-def _change(fits: list[Fitted]) -> float:
-    return float(np.abs(fits[1].together - fits[0].together).mean())
 
 
 def _readouts(name: str, fits: list[Fitted]) -> list[Readout]:
-    tables = Readout(f"{name} tables", [str(fit.labels.max() + 1) for fit in fits] or "…")
-    return (
-        [tables, Readout(f"{name} change", ["0.000", f"{_change(fits):.3f}"])] if len(fits) > 1 else [tables]
-    )
+    readouts = [Readout(f"{name} tables", [str(fit.labels.max() + 1) for fit in fits] or "…")]
+    if len(fits) > 1:
+        changes = [np.abs(fit.together - fits[0].together).mean() for fit in fits]
+        readouts.append(Readout(f"{name}: mean change in chance", [f"{change:.3f}" for change in changes]))
+    return readouts
 
 
-def _caption(what: str, sides: dict[str, list[Fitted]]) -> list[str]:
-    unsettled = not all(fit.converged for fits in sides.values() for fit in fits)
-    before = f"If the rows swap {what} and keep their values, which posterior will change?"
-    after = "The change is the mean shift in a pair's chance. The CRP's is only Monte Carlo error"
-    return [before, after + (", and these runs have not all converged." if unsettled else ".")][
-        : len(sides["CRP"])
-    ]
+def _captions(what: str, sides: dict[str, list[Fitted]]) -> list[str]:
+    after = "The CRP is exchangeable, so its change is only Monte Carlo error."
+    if not all(fit.converged for fits in sides.values() for fit in fits):
+        after += " Not all of these runs converged."
+    return [f"If the rows swap {what} and keep their values, which posterior will change?", after]

@@ -58,7 +58,8 @@ def _ask(key: str, file: Any, pasted: str, edge_file: Any) -> Upload:
     table = _read(key, file.getvalue() if file else pasted.encode(errors="replace"), options)
     read = f"{key} {options} {edge_file and edge_file.file_id}"
     edges = edge_file and _remember("edges", read, lambda: files.read_edges(edge_file.getvalue(), table))
-    st.text(_remember("notes", read, lambda: "\n".join([f"Read {len(table.frame):,} rows.", *table.notes])))
+    found = f"Read {len(table.frame):,} rows" + ("." if edges is None else f" and {len(edges):,} edges.")
+    st.text("\n".join([found, *table.notes]))
     st.code(_remember("head", read, lambda: table.frame.head(4).to_string(index=False, max_cols=8)), None)
     choices = _ask_columns(table, read, edges is not None)
     code = f"table = files.read_table({(file.name if file else 'pasted.txt')!r}, strict=False"

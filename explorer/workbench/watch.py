@@ -4,15 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from explorer.figures import workbench as figures
-from explorer.panels import Chart, Column, Layout, Note, Row
-from explorer.theme import MUTED, WARM
+from explorer.panels import Column, Layout, Note, Row
+from explorer.theme import MUTED
 from explorer.timelines.natural.canvas import Seating
 from explorer.view import Readout, Timeline
-from explorer.workbench.progress import Frame, Progress
-from explorer.workbench.result import outcome_readouts, paleness, tables_panel, thinned
+from explorer.workbench.charts import charts
+from explorer.workbench.progress import Frame, Outcome, Progress
+from explorer.workbench.result import outcome_readouts, paleness, thinned
 from explorer.workbench.settings import Settings
-from explorer.workbench.study import Study
+from explorer.workbench.study import Study, study_key
+from explorer.workbench.tables import tables_panel
 
 _STEP_NAMES = {"prior": "Draw", "gibbs": "Sweep", "variational": "Iteration"}
 _CAPTIONS = {
@@ -20,99 +21,64 @@ _CAPTIONS = {
     "gibbs": "One of four chains. A sweep redraws every link, weighing distance against the values.",
     "variational": "Each customer's likeliest link, as strong as it is probable.",
 }
+_WIDE = 2.9
 
 
 def watch(s: Settings, study: Study, progress: Progress) -> dict[str, Any]:
-    frames, outcome = list(progress.frames), progress.outcome
+    frames, outcome = list(progress.frames), None if s.method == "prior" else progress.outcome
     if not frames:
-        return waiting(study)
+        return waiting(study) | {"timeline": timeline(s, [""])}
     labels = [f"{_STEP_NAMES[s.method]} {frame.step:,}" for frame in frames]
-    captions = [_CAPTIONS[s.method]] * len(frames)
-    doubt = np.zeros((1, 1))
-    if outcome is not None and s.method != "prior":
-        hidden = np.full_like(frames[-1].links, -1)
-        frames.append(
-            frames[-1]._replace(tables=outcome.labels.max() + 1, colours=outcome.colours, links=hidden)
-        )
+    captions, doubt = [_CAPTIONS[s.method]] * len(frames), np.zeros((1, 1))
+    if outcome is not None:
+        frames.append(_estimate(frames[-1], outcome))
         labels, captions = [*labels, "Estimate"], [*captions, outcome.verdict]
         doubt = np.outer(np.arange(len(frames)) == len(frames) - 1, paleness(outcome.confidence[study.shown]))
     _, tables, colours, links, strength = map(np.array, zip(*frames, strict=True))
-    picture = study.canvas.picture(
-        "data", study.source.title, Seating(colours, links, strength, doubt), hint=thinned(study), size=2.9
-    )
-    charts = _charts(s, progress, frames)
-    panels: Layout = Row([picture, Column(charts)])
-    if study.source.words and outcome is not None and s.method != "prior":
-        picture.size = 1.7
-        panels = Row([picture, Column([tables_panel(study, outcome, brief=True, size=1.7), charts[0]])])
+    seating, beside = Seating(colours, links, strength, doubt), _beside(s, study, progress, frames)
+    picture = study.canvas.picture("data", study.source.title, seating, hint=thinned(study), size=_WIDE)
     return {
-        "panels": panels,
-        "timeline": _timeline(s, study, frames, labels),
+        "panels": Row([picture, beside]),
+        "timeline": timeline(s, labels),
         "caption": captions,
-        "readouts": [Readout("Tables", [str(count) for count in tables]), *outcome_readouts(s, progress)],
+        "readouts": [
+            Readout("Tables shown", [str(count) for count in tables]),
+            *outcome_readouts(s, progress),
+        ],
     }
 
 
 def waiting(study: Study) -> dict[str, Any]:
-    """The data alone, until the first step is done."""
-    picture = study.canvas.picture(
-        "data", study.source.title, Seating(np.full(len(study.shown), MUTED)), size=2.9
-    )
-    note = Note("waiting", "Starting", "The first run on a new installation compiles the sampler.")
-    return {"panels": Row([picture, note]), "caption": "Starting…", "readouts": [Readout("Tables", "…")]}
+    """The data alone, until there is something to draw on it."""
+    seating = Seating(np.full(len(study.shown), MUTED))
+    picture = study.canvas.picture("data", study.source.title, seating, size=_WIDE)
+    note = Note("waiting", "Running", "The very first run takes longer, because it compiles the sampler.")
+    return {"panels": Row([picture, note]), "caption": "Running…", "readouts": [Readout("Tables", "…")]}
 
 
-def _timeline(s: Settings, study: Study, frames: list[Frame], labels: list[str]) -> Timeline:
+def timeline(s: Settings, labels: list[str]) -> Timeline:
+    """Its key is the same before the first frame arrives, so that a link's playhead is kept for it."""
+    frames = len(labels)
     if s.method == "prior":
-        return Timeline(len(frames), 1.2, labels, key=(s.data, s.method), loop=True)
-    seconds = np.maximum(0.8 * 0.8 ** np.arange(len(frames)), 0.1)
+        return Timeline(frames, 1.2, labels, key=(s.data, s.method), loop=True)
+    seconds = np.maximum(0.8 * 0.8 ** np.arange(frames), 0.1)
     seconds[-1] = 0.6 if labels[-1] == "Estimate" else seconds[-1]
-    # A drawing is redone with every point, so it shows the latest state rather than a replay.
+    # A drawing is fitted again with every point, so it shows the latest state rather than a replay.
     if s.data == "drawn":
-        return Timeline(len(frames), seconds, labels, key=(s.data, s.method), start=-1, autoplay=False)
-    return Timeline(len(frames), seconds, labels, key=(study.key, s.method, s.seed))
+        return Timeline(frames, seconds, labels, key=(s.method, frames), start=-1, autoplay=False)
+    return Timeline(frames, seconds, labels, key=(study_key(s), s.method, s.seed))
 
 
-def _charts(s: Settings, progress: Progress, frames: list[Frame]) -> list[Layout]:
-    traces, steps = progress.traces, progress.steps
-    cursor = [max(frame.step, int(s.method == "gibbs")) for frame in frames]
-    if s.method == "prior":
-        return [
-            Chart("count", "Tables in a draw", figures.counts(traces["n_tables"]), [f.tables for f in frames])
-        ]
-    if s.method == "variational":
-        return [Chart("elbo", "ELBO", figures.climb(steps, traces["elbo"][0]), cursor)]
-    charts: list[Layout] = [
-        Chart(name, title, figures.chains(steps, traces[name], "sweep", progress.warmup), cursor)
-        for name, title in (("log_joint", "Log joint"), ("n_tables", "Tables"))
-    ]
-    learned = _posteriors(s, progress)
-    if not learned:
-        return charts
-    return [
-        Chart(
-            "log_joint", "Log joint", figures.chains(steps, traces["log_joint"], "", progress.warmup), cursor
-        ),
-        *learned,
-    ]
+def _estimate(last: Frame, outcome: Outcome) -> Frame:
+    """A point estimate is a partition, and has no links."""
+    return last._replace(tables=outcome.tables, colours=outcome.colours, links=np.full_like(last.links, -1))
 
 
-def _posteriors(s: Settings, progress: Progress) -> list[Layout]:
-    """During the warm-up, the later half of it stands in."""
-    model, done = progress.model, len(progress.steps)
-    kept = slice(progress.warmup if done > progress.warmup else done // 2, None)
-    name = s.fixed["scale"].details["label"] + (f", {model.unit}" if model.unit else "")
-    learned = [("alpha", "α", s.alpha)] * model.learn_alpha + [
-        ("decay_parameter", name, s.scale)
-    ] * model.learn_decay
-    known = s.data == "model"
-    return [
-        Chart(
-            trace,
-            title,
-            figures.posterior(progress.traces[trace][:, kept], "", truth if known else None),
-            hint="" if known else "posterior",
-            legend={"truth": WARM} if known else {},
-        )
-        for trace, title, truth in learned
-    ]
+def _beside(s: Settings, study: Study, progress: Progress, frames: list[Frame]) -> Layout:
+    shown = charts(s, progress, frames)
+    if not study.source.words or s.method == "prior":
+        return Column(shown)
+    words: Layout = Note("words", "Tables", "Their most telling words come with the estimate.", size=1.7)
+    if progress.outcome is not None:
+        words = tables_panel(study, progress.outcome, brief=True, size=1.7)
+    return Column([words, Row(shown[1:] if s.learning and len(shown) > 1 else shown[:1])], 1.7)

@@ -114,3 +114,8 @@ def test_what_cannot_be_fitted_is_named(text, choices, cause):
 def test_a_typo_in_an_unused_column_is_no_obstacle():
     model = fitting.build_model(read("t,v,w / 1,2,5 / 2,3,b7 / 3,4,6"), Choices(values=("v",)))
     assert model.x.ravel().tolist() == [2, 3, 4]
+
+
+def test_telling_words_are_those_a_table_uses_more_than_the_rest():
+    counts = np.array([[8, 3, 0], [8, 5, 0], [16, 0, 8]])
+    assert fitting.telling_words(counts, np.array([0, 0, 1]), ["the", "war", "tax"]) == [["war"], ["tax"]]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from explorer.marks import Arrows, Dots, Layer
@@ -43,6 +44,10 @@ class Canvas:
     def radius(self) -> float:
         return float(np.clip(62 / np.sqrt(len(self.names) or 1), 2.2, 8))
 
+    def with_truth(self, colours: np.ndarray) -> Self:
+        """The picture with the true tables marked, where it has room for them."""
+        return self
+
     def picture(self, id: str, title: Text, seating: Seating, **panel: Any) -> Picture:
         return Picture(id, title, [*self.backdrop, *self.layers(seating)], **self.frame, **panel)
 
@@ -75,10 +80,9 @@ def padded(values: ArrayLike, margin: float = 0.05) -> tuple[float, float]:
     return low - room, high + room
 
 
-def scatter(
-    x: np.ndarray, y: np.ndarray, names: Sequence[str], labels: Sequence[str], equal: bool = False
-) -> Canvas:
+def scatter(points: pd.DataFrame, names: Sequence[str], equal: bool = False) -> Canvas:
     """With `equal`, the points are places in a plane. Otherwise they are two columns of values."""
+    (x, y), labels = points.to_numpy(float).T, points.columns
     axes = {"x_axis": Axis(short(labels[0], 40)), "y_axis": Axis(short(labels[1], 30))}
     return (Canvas if equal else Scatter)(
         x, y, names, {"x": padded(x), "y": padded(y, 0.08), "equal": equal, **axes}

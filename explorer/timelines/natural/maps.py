@@ -21,8 +21,9 @@ _US_SQUEEZE = 0.78
 _INSETS = {"Alaska": ((-152, 62), (0.2, 0.38), (-118, 27.5)), "Hawaii": ((-157, 20.5), (1, 1), (-107, 26))}
 
 
-def world(latitude: np.ndarray, longitude: np.ndarray, names: Sequence[str], region: Region | None) -> Canvas:
+def world(places: pd.DataFrame, names: Sequence[str], region: Region | None) -> Canvas:
     """The map is cut where there are no places, so that neighbours across the 180° meridian stay together."""
+    latitude, longitude = places.to_numpy(float).T
     around = np.unique(longitude % 360)
     gaps = np.diff(around, append=around[0] + 360)
     cut = around[gaps.argmax()] + gaps.max() / 2 if region is None else (region[0] + region[1]) / 2 - 180

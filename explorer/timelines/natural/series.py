@@ -7,14 +7,14 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from explorer.marks import Dots, Layer, Lines, Texts
+from explorer.marks import Dots, Layer, Lines, Rects, Texts
 from explorer.panels import Axis
 from explorer.theme import FAINT, MUTED
 from explorer.timelines.natural.canvas import Canvas, Seating, padded, short
 
 MOST_SERIES = 4
 # The values lie between heights 0 and 1, and the strip of links above them.
-_STRIP, _TOP = 1.13, 1.42
+_STRIP, _TOP = 1.11, 1.34
 _DATE_STEPS = [
     *((k / 1440, f"{k}min", "%H:%M") for k in (1, 10)),
     *((k / 24, f"{k}h", "%d %b %H:%M") for k in (1, 6)),
@@ -31,10 +31,18 @@ class Series(Canvas):
     along_time = True
 
     def still(self, names: Sequence[str] | None = None) -> Self:
-        return replace(super().still(names), frame=self.frame | {"y": (-0.03, 1.03)})
+        return replace(super().still(names), frame=self.frame | {"y": (self.frame["y"][0], 1.03)})
 
     def moved(self, seats: np.ndarray) -> Self:
         return replace(self, x=self.x[seats], backdrop=[b for b in self.backdrop if not isinstance(b, Lines)])
+
+    def with_truth(self, colours: np.ndarray) -> Self:
+        half = 0.5 * np.ptp(self.x) / (len(self.x) - 1)
+        band = Rects("truth", self.x - half, -0.075, self.x + half, -0.04, colour=colours)
+        axis = self.frame["y_axis"]
+        axis = Axis(axis.label, [-0.058, *axis.ticks], ["truth", *axis.names])
+        frame = self.frame | {"y": (-0.09, self.frame["y"][1]), "y_axis": axis}
+        return replace(self, frame=frame, backdrop=[*self.backdrop, band])
 
     def layers(self, seating: Seating) -> list[Layer]:
         radius = self.radius / len(self.y) ** 0.3

@@ -1,0 +1,45 @@
+"""The charts beside a run: its traces, and the posteriors of whatever it learns."""
+
+from explorer.figures import workbench as figures
+from explorer.panels import Chart, Layout
+from explorer.theme import WARM
+from explorer.workbench.progress import Frame, Progress
+from explorer.workbench.settings import Settings
+
+
+def charts(s: Settings, progress: Progress, frames: list[Frame]) -> list[Layout]:
+    traces, steps = progress.traces, progress.steps
+    if s.method == "prior":
+        shown = [frame.tables for frame in frames]
+        return [Chart("count", "Tables in a draw", figures.counts(traces["n_tables"]), shown)]
+    if s.method == "variational":
+        return [Chart("elbo", "ELBO", figures.climb(steps, traces["elbo"][0]), [f.step for f in frames])]
+    cursor, learned = [max(frame.step, 1) for frame in frames], _posteriors(s, progress)
+    titles = {"log_joint": "Log joint"} | ({} if learned else {"n_tables": "Tables"})
+    axis = "" if learned else "sweep (warm-up is shaded)"
+    lines = [
+        Chart(name, title, figures.chains(steps, traces[name], axis, progress.warmup), cursor)
+        for name, title in titles.items()
+    ]
+    return [*lines, *learned]
+
+
+def _posteriors(s: Settings, progress: Progress) -> list[Layout]:
+    """During the warm-up, the later half of it stands in."""
+    model, done = progress.model, len(progress.steps)
+    kept = slice(progress.warmup if done > progress.warmup else done // 2, None)
+    learned = [("alpha", "α", s.alpha)] if model.learn_alpha else []
+    if model.learn_decay:
+        name = s.fixed["scale"].details["label"]
+        learned.append(("decay_parameter", f"{name}, {model.unit}" if model.unit else name, s.scale))
+    known = s.data == "model"
+    return [
+        Chart(
+            trace,
+            title,
+            figures.posterior(progress.traces[trace][:, kept], truth if known else None),
+            hint="" if known else "posterior",
+            legend={"truth": WARM} if known else {},
+        )
+        for trace, title, truth in learned
+    ]

@@ -1,0 +1,46 @@
+"""The list of an estimate's tables."""
+
+import numpy as np
+import pandas as pd
+
+from ddcrp import fitting
+from explorer.panels import Table
+from explorer.theme import FAINT
+from explorer.timelines.natural.canvas import short
+from explorer.workbench.canvases import column_text
+from explorer.workbench.progress import Outcome
+from explorer.workbench.study import Study
+
+_MOST_TABLES_LISTED = 40
+
+
+def tables_panel(study: Study, outcome: Outcome, *, brief: bool = False, size: float = 1.0) -> Table:
+    """The largest tables: their sizes, when they occur, and their mean values or most telling words."""
+    model, labels = study.model, outcome.labels
+    sizes = np.bincount(labels)
+    listed = np.argsort(-sizes, kind="stable")[:_MOST_TABLES_LISTED]
+    listed = np.sort(listed) if len(sizes) <= 12 else listed
+    columns = {"Table": [str(k) for k in listed], "Rows": [f"{size:,}" for size in sizes[listed]]}
+    if model.columns.kind == "time":
+        times = model.places.iloc[:, 0].groupby(labels)
+        columns |= {"From": column_text(times.min()[listed]), "To": column_text(times.max()[listed])}
+    if study.source.words:
+        telling = fitting.telling_words(model.x, labels, study.source.words, 3 if brief else 5)
+        columns["Telling words"] = [", ".join(telling[k]) for k in listed]
+    else:
+        means = pd.DataFrame(model.x[:, :5], columns=model.columns.values[:5]).groupby(labels).mean()
+        columns |= {f"{short(name, 18)} ": [rounded(mean) for mean in means[name][listed]] for name in means}
+    if brief:
+        columns = {name: columns[name] for name in ("Rows", "Telling words")}
+    colours = np.full(len(sizes), FAINT)
+    colours[labels[study.shown]] = outcome.colours
+    hint = f"the largest {len(listed)} of {len(sizes):,}" if len(listed) < len(sizes) else ""
+    hint = hint or ("" if study.source.words else "with their mean values")
+    rows = list(zip(*columns.values(), strict=True))
+    return Table("tables", "Tables", list(columns), rows, colours[listed].tolist(), hint=hint, size=size)
+
+
+def rounded(number: float) -> str:
+    """Three significant figures, but never fewer than the whole number has."""
+    text = f"{number:,.0f}" if 100 <= abs(number) < 1e15 else f"{number:.3g}"
+    return text.replace("-", "−") if np.isfinite(number) else ""

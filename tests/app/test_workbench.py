@@ -1,0 +1,143 @@
+"""The Workbench's views, without a browser."""
+
+import io
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ddcrp import files
+from explorer.payload import pack
+from explorer.runs import Visit
+from explorer.scenes.workbench import Settings, view
+from explorer.timelines.natural import maps
+from explorer.timelines.natural.hues import bold_colours
+from explorer.workbench import limits
+from explorer.workbench.presets import PRESETS
+from explorer.workbench.source import Source
+from explorer.workbench.upload import Upload
+
+
+def show(inputs=None, **settings):
+    chosen = Settings(inputs, **settings)
+    assert not chosen.refused
+    return view(chosen, Visit(patient=True))
+
+
+def readouts(shown):
+    return {r.label: r.value if isinstance(r.value, str) else r.value[-1] for r in shown.readouts}
+
+
+def uploaded(frame):
+    return Upload("key", Source("Mine", files.Table(frame), ""))
+
+
+@pytest.mark.parametrize("data", [name for name in PRESETS if name != "upload"])
+def test_every_data_set_is_drawn_with_its_links(data):
+    shown = show(data=data, method="prior")
+    layers = {layer.id: layer for layer in shown.panels.panels[0].layers}
+    assert layers["links"].target.shape == (shown.timeline.frames, len(shown.results()))
+    assert np.isfinite(layers["customers"].x).all()
+    assert len(pack(shown)) < 1_000_000
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"learn": True},
+        {"method": "variational", "learn": True},
+        {"data": "states", "seed": 3},
+        {"data": "peps", "method": "prior", "words": 12},
+        {"data": "model", "rows": 40, "decay": "logistic", "distance": "both"},
+        {"data": "drawn", "distance": "plane"},
+    ],
+    ids=str,
+)
+def test_the_script_gives_the_same_results(settings):
+    shown, names = show(**settings), {}
+    exec(shown.script(), names)
+    assert files.to_csv(names["results"]) == files.to_csv(shown.results())
+
+
+@pytest.mark.parametrize("data", ["segments", "blobs", "model"])
+def test_simulated_truth_is_recovered(data):
+    assert float(readouts(show(data=data))["Match to truth (ARI)"]) > 0.9
+
+
+def test_the_hualien_sequence_is_one_table():
+    results = show(data="earthquakes").results()
+    near = results[results["latitude"].between(23.5, 24.6) & results["longitude"].between(121, 122.3)]
+    assert len(near) >= 20
+    assert near["table"].value_counts().iloc[0] >= 20
+
+
+def test_order_does_not_help_with_shuffled_blobs():
+    assert not show(data="blobs", rows=60, tab="compare").caption.startswith("Distance helped")
+
+
+def test_documents_are_told_apart_by_their_words():
+    tables = show(data="peps").panels.panels[1].panels[0]
+    assert tables.header == ["Rows", "Telling words"]
+    assert any({"generator", "yield", "async"} & set(words.split(", ")) for _, words in tables.rows[:10])
+
+
+def test_neighbours_across_the_180th_meridian_are_drawn_together():
+    places = pd.DataFrame({"latitude": [0.0, 0.0, 0.0], "longitude": [179.0, -179.0, -170.0]})
+    assert np.diff(maps.world(places, list("abc"), None).x) == pytest.approx([2, 9])
+
+
+def test_large_tables_never_share_a_hue():
+    labels = np.repeat([0, 1, 2], [5, 4, 3])
+    assert len(set(bold_colours(labels, before=8 * labels) % 8)) == 3
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"method": "variational", "distance": "both"}, "back in time"),
+        ({"data": "upload"}, "never put in a link"),
+    ],
+)
+def test_a_refusal_keeps_the_controls(settings, cause):
+    shown = show(**settings)
+    assert cause in shown.panels.text
+    assert "method" in shown.controls
+
+
+@pytest.mark.parametrize("points", [[], [1, 1], [1, 1, 1, 2], [1, 2, 3, 2]])
+def test_too_little_drawing_leaves_the_sheet_to_draw_on(points):
+    assert show(data="drawn", points=points).panels.draw.setting == "points"
+
+
+def test_a_visitors_work_is_bounded():
+    rng = np.random.default_rng(0)
+    places = uploaded(pd.DataFrame(rng.random((6000, 3)), columns=["x", "y", "z"]))
+    assert "limit here is 4,000,000" in show(places, data="upload").panels.text
+    days = pd.DataFrame({"day": np.arange(6000), "v": rng.normal(size=6000)})
+    for slow in ({"tab": "shuffle"}, {"tab": "compare"}, {"method": "variational"}):
+        assert "limited to 5,000 rows" in show(uploaded(days), data="upload", **slow).panels.text
+    shown = show(uploaded(days), data="upload", method="prior")
+    assert shown.panels.panels[0].hint == f"{limits.MOST_DOTS:,} of 6,000 rows are drawn"
+    assert (shown.private, len(shown.results())) == (True, 6000)
+
+
+@pytest.mark.parametrize("tab", ["watch", "result", "compare", "shuffle", "data"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "date,a,b / 2020-01-01,1,2.5 / 2020-01-02,,3.5 / ,2,1 / 2020-01-04,, / 2020-01-05,7,4"
+        " / 2020-01-06,8,5",
+        "lat,lon,v / 1,2,3.5 / 1,2,4.5 / 5,,1.5 / 7,8,2.5 / 9,8,9.5",
+        "name,x,y,v / a,1,1,0 / b,2,1,1 / c,3,1.5,1 / d,9,1,0",
+    ],
+)
+def test_untidy_uploads_reach_every_tab(text, tab):
+    table = files.read_table(text.replace(" / ", "\n").encode())
+    upload = uploaded(table.frame)
+    shown = show(
+        replace(upload, source=replace(upload.source, table=table)), data="upload", tab=tab, shuffles=1
+    )
+    assert len(shown.panels.panels) == 2
+    if shown.results:
+        assert len(pd.read_csv(io.StringIO(files.to_csv(shown.results())))) == len(table.frame)

@@ -1,0 +1,123 @@
+"""A visitor's own files, through the browser."""
+
+import csv
+import io
+
+from playwright.sync_api import expect
+
+from ddcrp import files
+from tests import saved_files
+from tests.saved_files import DEPTHS, SAME, TABLES, lines
+
+PATIENCE = {"timeout": 120_000}
+
+
+def begin(app):
+    app.open("workbench", data="upload", tab="result").click("Upload or paste…")
+    return app.page.locator(".st-key-drawer")
+
+
+def upload(app, name, data, slot=0):
+    payload = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+    app.page.locator("input[type=file]").nth(slot).set_input_files(payload)
+
+
+def choose(app, label, option):
+    app.page.get_by_role("combobox", name=label).click()
+    app.page.get_by_role("option", name=option, exact=True).click()
+
+
+def sees(app, selector, text):
+    expect(app.page.locator(selector)).to_contain_text(text, **PATIENCE)
+    return app.finish()
+
+
+def save(app, label):
+    app.click("Share")
+    with app.page.expect_download() as started:
+        app.page.get_by_role("button", name=label, exact=True).click()
+    app.press("Escape")
+    return started.value.path().read_text("utf-8-sig")
+
+
+def fitted(app, name, data):
+    """Uploads a file, and returns the saved results."""
+    upload(app, name, data)
+    sees(app, "[data-panel=data] header", name).click("Close")
+    rows = list(csv.DictReader(io.StringIO(save(app, "CSV").lower())))
+    app.click("File and columns…")
+    return rows
+
+
+def test_every_kind_of_file_gives_the_same_tables(app):
+    begin(app)
+    for name, data in SAME.items():
+        rows = fitted(app, name, data)
+        assert [(float(row["depth"]), int(row["table"])) for row in rows] == list(
+            zip(DEPTHS, TABLES, strict=True)
+        )
+    rows = fitted(app, "newest.csv", saved_files.NEWEST_FIRST)
+    assert ([float(row["depth"]) for row in rows], rows[7]["table"], rows[8]["table"]) == (
+        DEPTHS[::-1],
+        "0",
+        "1",
+    )
+    assert [int(row["table"]) for row in fitted(app, "gaps.csv", saved_files.MISSING)] == TABLES
+    assert "missing in 3 rows" in app.text(".notice")
+    assert app.page.url.partition("?")[2] == "v=1&scene=workbench&data=upload&tab=result"
+
+
+def test_typos_are_named_and_ambiguous_dates_are_asked_about(app):
+    drawer = begin(app)
+    upload(app, "typo.csv", saved_files.TYPO)
+    sees(app, "[data-panel=message]", "Column 'depth', line 5: '4l.2'")
+    upload(app, "dates.csv", saved_files.AMBIGUOUS)
+    sees(app, "[data-panel=message]", "day-first or month-first")
+    drawer.get_by_text("Month first").click()
+    sees(app, "[data-panel=data] header", "dates.csv").click("Close")
+    assert save(app, "CSV").splitlines()[1].startswith("2022-04-05,41.2")
+
+
+def test_pasted_cells_and_a_change_of_columns(app):
+    drawer = begin(app)
+    drawer.get_by_text("Paste cells").click()
+    drawer.locator("textarea").fill("day\tdepth\tdate checked\n" + lines("{d}\t{v}\t{d:2030-%m-%d}"))
+    drawer.locator("textarea").blur()
+    sees(app, "[data-panel=tables]", "2022-05-22")
+    choose(app, "Time column", "date checked")
+    sees(app, "[data-panel=tables]", "2030-05-22")
+
+
+def test_an_edge_list_and_the_script_that_reproduces_it(app, tmp_path, monkeypatch):
+    sources = {
+        "towns.csv": b"town,size\nAyr,1.1\nEly,1.2\nRye,1.0\nDeal,7.2\nLooe,7.0\nUsk,7.1\n",
+        "roads.csv": b"from,to\nAyr,Ely\nEly,Rye\nDeal,Looe\nLooe,Usk\n",
+    }
+    begin(app).get_by_text("add an edge list").click()
+    for slot, (name, data) in enumerate(sources.items()):
+        (tmp_path / name).write_bytes(data)
+        upload(app, name, data, slot)
+        sees(app, "[data-panel=data] header", "towns.csv")
+    sees(app, ".st-key-drawer", "4 edges").click("Close")
+    monkeypatch.chdir(tmp_path)
+    exec(save(app, "Python"), names := {})
+    assert names["results"]["table"].tolist() == [0, 0, 0, 1, 1, 1]
+    assert files.to_csv(names["results"]) == save(app, "CSV")
+
+
+def test_names_stay_text_and_stay_with_their_visitor(app, visitor):
+    clock, value, note = "<img src=x>", "**bold** [a](b)", "=1+1"
+    text = f"{clock},{value},{note}\n" + lines("{d},-{v},<b>@{d}</b>")
+    drawer = begin(app)
+    rows = fitted(app, "<i>mine.csv", text.encode())
+    assert (rows[0][value], "'=1+1" in rows[0]) == (str(-DEPTHS[0]), True)
+    assert value in drawer.inner_text()
+    assert value in app.text("[data-panel=tables]")
+    app.click("Close").set("tab", "data")
+    assert f"{clock}\t{value}\t{note}\n2022-05-22\t{-DEPTHS[0]}\t<b>@2022-05-22</b>" in app.text(
+        "[data-panel=rows]"
+    )
+    assert app.page.locator(".stApp img, .panels :is(b, i, a), .st-key-drawer :is(strong, b, i)").count() == 0
+    other = visitor().follow("?" + app.page.url.partition("?")[2])
+    assert "Bring your own data" in other.text()
+    assert value not in other.page.content()
