@@ -16,13 +16,15 @@ _mount = st.components.v2.component(
 )
 
 
-@st.fragment
 def show(pages: Sequence[Page]) -> None:
     """Answers the player's latest request. That holds the whole state, so it survives a lost session."""
     asked = st.session_state.get("player", {}).get("request")
     request = Request(**asked) if asked else Request(urlencode(st.query_params.to_dict()))
     page = find(pages, links.read(request.link))
-    visit = st.session_state.setdefault("visit", Visit())
+    if "visit" not in st.session_state:
+        st.session_state["visit"] = Visit()
+        st.set_page_config(page_title="ddCRP Explorer")
+    visit = st.session_state["visit"]
     if st.session_state.get("page") != page.name:
         st.session_state["page"] = page.name
         visit.leave()
