@@ -7,6 +7,7 @@ frame, and from one view to the next. Sizes are in pixels of a 1280×720 page.
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, fields
+from functools import cache
 from typing import Any, Literal
 
 import numpy as np
@@ -16,6 +17,11 @@ from explorer.handles import Adjust, Move, Pick, Relink
 from explorer.theme import ACCENT, INK
 
 Words = str | Sequence[str] | Sequence[Sequence[str]]
+
+
+@cache
+def _numeric(kind: Any) -> list[str]:
+    return [field.name for field in fields(kind) if field.type in (ArrayLike, ArrayLike | None)]
 
 
 @dataclass
@@ -35,10 +41,8 @@ class Layer:
     drag: Move | Relink | Adjust | None = None
 
     def __post_init__(self) -> None:
-        arrays: dict[str, Any] = {}
-        for field in fields(self):
-            if field.type in (ArrayLike, ArrayLike | None) and getattr(self, field.name) is not None:
-                arrays[field.name] = np.asarray(getattr(self, field.name))
+        given = {name: getattr(self, name) for name in _numeric(self.__class__)}
+        arrays = {name: np.asarray(value) for name, value in given.items() if value is not None}
         shapes = {name: array.shape for name, array in arrays.items() if array.ndim}
         if any(len(s) > 2 for s in shapes.values()) or len({s[-1] for s in shapes.values()} - {1}) > 1:
             raise TypeError(f"the attributes of layer {self.id!r} do not fit together: {shapes}")
@@ -70,7 +74,10 @@ class Arrows(Layer):
     """Links between the dots of layer `on`. A source that is its own target gets a loop; -1 gets nothing.
 
     `arch` suits dots in a row: links to the left arch above it, and links to the right below. Otherwise they
-    bow by `bend` times their length. `loop_angle` is in degrees, 90 being up. Arrows fade above 300 dots.
+    bow by `bend` times their length. `loop_angle` is in degrees, 90 being up.
+
+    Above 300 dots, arrows fade. If they are also long enough to blot each other out, an even sample is
+    drawn, with every self-link.
     """
 
     on: str

@@ -1,6 +1,7 @@
 // Joins the stage to Streamlit. Streamlit calls connect() with every reply.
 import { Channel } from "./channel.js";
 import { load } from "./dom.js";
+import { LOGO } from "./navigation.js";
 import { unpack } from "./payload.js";
 import { Stage } from "./stage.js";
 
@@ -10,6 +11,8 @@ const channel = new Channel();
 const stage = new Stage(channel);
 channel.stage = stage;
 let last = null;
+
+document.querySelector("link[rel~=icon]").href = `data:image/svg+xml,${encodeURIComponent(LOGO)}`;
 
 const app = document.querySelector(".stApp");
 const connection = new MutationObserver(() => channel.setOnline(app.dataset.testConnectionState === "CONNECTED"));

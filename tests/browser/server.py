@@ -8,6 +8,8 @@ import time
 import urllib.request
 from pathlib import Path
 
+import psutil
+
 
 class Server:
     """A context manager. Port 0 lets the command pick a free port."""
@@ -37,6 +39,12 @@ class Server:
     @property
     def log(self):
         return self.log_file.read_text("utf-8")
+
+    def wait_until_idle(self):
+        """Until the kernels are compiled, which a benchmark should not be measuring."""
+        process = psutil.Process(self.process.pid)
+        while process.cpu_percent(interval=1) > 5:
+            pass
 
     def _wait(self):
         deadline = time.monotonic() + 90

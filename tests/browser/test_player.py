@@ -149,7 +149,8 @@ def test_a_clicker_walks_through_the_animation_and_on_to_the_next_page(app):
 
 def test_reduced_motion_opens_on_the_finished_picture(visitor):
     app = visitor(reduced_motion="reduce").open("links")
-    assert (app.frame, app.stage.get_attribute("data-still")) == (25, "true")
+    assert app.frame == 25
+    assert app.page.get_by_role("button", name="Play", exact=True).is_visible()
 
 
 def test_the_theme_can_be_switched_and_survives_a_reload(app):

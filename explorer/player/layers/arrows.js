@@ -4,6 +4,8 @@ export const smooth = ["width"];
 export const stepped = ["source", "target"];
 
 const CROWD = 300;
+// In a crowd, the total length of the arrows drawn, in widths of the picture.
+const INK = 50;
 
 /** The four points of a Bézier curve from dot i to dot j. */
 function curve(dots, i, j, spec, space) {
@@ -78,20 +80,33 @@ function shape(marks, dots, i, space) {
   return grown < 1 ? shorten(points, grown) : points;
 }
 
+/** One arrow in how many is drawn. A power of two, so that it seldom changes from frame to frame. */
+function stride(marks, dots, space) {
+  let length = 0;
+  for (let i = 0; i < marks.count; i++) {
+    const [from, to] = [marks.source?.[i] ?? i, marks.target[i]];
+    if (marks.opacity[i] > 0.01) length += Math.abs(dots.px[from] - dots.px[to]) + Math.abs(dots.py[from] - dots.py[to]) || 0;
+  }
+  return 2 ** Math.max(0, Math.ceil(Math.log2(length / (INK * space.width))));
+}
+
 export function draw(ctx, marks, space) {
   const { spec } = marks;
   const dots = space.marks[spec.on];
-  const fade = clamp(CROWD / Math.min(dots.count, marks.count), 0.25);
+  const fade = clamp(CROWD / Math.min(dots.count, marks.count), 0.4);
   if (spec.dashed) ctx.setLineDash([5 * space.zoom, 5 * space.zoom]);
+  const every = fade < 1 ? stride(marks, dots, space) : 1;
   marks.curves = [];
   for (let i = 0; i < marks.count; i++) {
+    if (i % every && marks.target[i] !== (marks.source?.[i] ?? i)) continue;
     const points = marks.opacity[i] > 0.01 && marks.grown[i] > 0 && marks.width[i] > 0 && shape(marks, dots, i, space);
     if (!points) continue;
     marks.curves[i] = points;
     const width = fade < 1 ? Math.min(1, marks.width[i]) : marks.width[i] * space.zoom;
     const head = spec.head && fade === 1 && dots.r[0] > 2 ? Math.min(4 + dots.r[0], 6.5 * space.zoom + width * 2.2) : 0;
     ctx.globalAlpha = marks.opacity[i] * fade;
-    ctx.strokeStyle = ctx.fillStyle = space.colour(marks, i);
+    ctx.strokeStyle = space.colour(marks, i);
+    if (head) ctx.fillStyle = ctx.strokeStyle;
     drawArrow(ctx, points, width, head);
   }
   ctx.setLineDash([]);
