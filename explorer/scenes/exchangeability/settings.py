@@ -1,0 +1,137 @@
+"""The settings that the scene's four tabs share, and the permutation that they describe."""
+
+from functools import lru_cache
+
+import numpy as np
+
+import ddcrp
+from ddcrp.arrays import Longs
+from explorer.controls import Button, Control, Group, Inline
+from explorer.decays import DECAYS
+from explorer.settings import Choice, Integer, Number, Numbers, SceneSettings, Seed
+from explorer.timed import DECAY_NAMES, Party, parameter_label
+from explorer.view import Timeline
+
+NARROWEST, WIDEST = 0.05, 200
+TWO_PAIRS = 3  # The row of (AB, CD) in a law of four customers.
+TABLES = 3
+
+
+class Times(Numbers):
+    def check(self, value: object) -> tuple[float, ...]:
+        times = super().check(value)
+        if sorted(times) != list(range(1, len(times) + 1)):
+            raise ValueError("it must give each time to one customer")
+        return times
+
+
+class Seating(Numbers):
+    def check(self, value: object) -> tuple[float, ...]:
+        tables = super().check(value)
+        if not all(table.is_integer() for table in tables):
+            raise ValueError("it must be whole numbers")
+        return tables
+
+
+def party_size(s: "Settings") -> int:
+    return s.n if s.tab == "size" else 4
+
+
+def first_times(s: "Settings") -> Longs:
+    """The times before any dragging: the worst order, a shuffle, or the middle two swapped."""
+    n = party_size(s)
+    if s.searched:
+        scale, alpha = s.searched
+        return 1 + worst(Party(tuple(range(1, n + 1)), DECAYS[s.decay].make(scale), alpha))
+    order = np.arange(n)
+    if s.shuffle:
+        rng = np.random.default_rng(s.shuffle)
+        while n > 1 and (order == np.arange(n)).all():
+            order = rng.permutation(n)
+    elif n > 1:
+        order[[n // 2 - 1, n // 2]] = n // 2, n // 2 - 1
+    return 1 + order
+
+
+def first_seating(s: "Settings") -> Longs:
+    customers = np.arange(s.crowd)
+    return customers * min(TABLES, s.crowd) // s.crowd if s.pattern == "neighbours" else customers % TABLES
+
+
+class Settings(SceneSettings):
+    tab = Choice(
+        "View",
+        "trade",
+        {
+            "trade": "Trade times",
+            "size": "How big is the change?",
+            "many": "More customers",
+            "rename": "Rename",
+        },
+    )
+    decay = Choice("Decay", "exponential", DECAY_NAMES, resets=["scale"])
+    scale = Number(
+        lambda s: parameter_label(s.decay),
+        lambda s: 1.5 if s.decay == "window" else 1.0,
+        NARROWEST,
+        WIDEST,
+        log=True,
+    )
+    alpha = Number("Self-link weight α", 1.0, 0.01, 100, log=True)
+    partition = Integer("Partition", TWO_PAIRS, 0, 14)
+    n = Integer("Customers", 4, 1, ddcrp.exchangeability.MAX_SEARCH, resets=["times"])
+    shuffle = Seed("Shuffle", resets=["times", "searched"])
+    # The scale and α of the last search, so that its permutation holds still while the sliders move.
+    searched = Numbers("Search", [], 0.01, WIDEST, width=2, most=1)
+    times = Times("Times", first_times, 1, party_size, count=party_size)
+    crowd = Integer("Customers", 12, 1, 300, log=True, resets=["seating"])
+    pattern = Choice(
+        "Who sits together",
+        "neighbours",
+        {"neighbours": "Neighbours", "apart": "Every third"},
+        resets=["seating"],
+    )
+    seating = Seating("Tables", first_seating, 0, TABLES - 1, count=lambda s: s.crowd)
+
+    @property
+    def party(self) -> Party:
+        """The customers before they trade."""
+        n = self.crowd if self.tab == "many" else party_size(self)
+        return Party(tuple(range(1, n + 1)), DECAYS[self.decay].make(self.scale), self.alpha)
+
+    @property
+    def order(self) -> Longs:
+        """Customer i takes the time that customer `order[i]` had."""
+        return np.array(self.times, dtype=np.int64) - 1
+
+    @property
+    def at_worst(self) -> bool:
+        return self.searched == (self.scale, self.alpha) and "times" not in self.changed
+
+
+@lru_cache(maxsize=256)
+def worst(party: Party) -> Longs:
+    return ddcrp.exchangeability.worst_permutation(party.prior).order
+
+
+def order_controls(s: Settings) -> list[Control]:
+    unmoved = list(range(1, len(s.times) + 1))
+    search = {**next_shuffle(s), "searched": [s.scale, s.alpha]}
+    return [
+        Inline(["shuffle", Button("Put them back", {"times": unmoved}, disabled=list(s.times) == unmoved)]),
+        Button("Find the permutation that changes\u00a0it\u00a0most", search, disabled=s.at_worst),
+    ]
+
+
+def decay_controls() -> list[Control]:
+    return ["scale", Group("Another decay or α", ["decay", "alpha"])]
+
+
+def next_shuffle(s: Settings) -> dict[str, int]:
+    """A change that also plays the permutation from its start."""
+    return {"shuffle": (s.shuffle + 1) % (s.fixed["shuffle"].details["high"] + 1)}
+
+
+def before_and_after(s: Settings) -> Timeline:
+    """Three frames: before, with the movers ringed, and after."""
+    return Timeline(3, [0, 0.9, 1.9], ["Before", "Before", "After"], key=(s.tab, s.shuffle))

@@ -1,0 +1,131 @@
+"""One number for the change, the total variation, and its curve over the decay's parameter."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+import ddcrp
+from ddcrp.arrays import Floats
+from explorer.chances import chance, gap
+from explorer.decays import DECAYS
+from explorer.equations import equation
+from explorer.handles import Pick
+from explorer.marks import Layer, Lines, Rects, Texts
+from explorer.panels import Column, Picture
+from explorer.scenes.exchangeability.settings import (
+    NARROWEST,
+    WIDEST,
+    Settings,
+    before_and_after,
+    decay_controls,
+    order_controls,
+)
+from explorer.scenes.exchangeability.trade import who_moves
+from explorer.theme import ACCENT, INK, MUTED
+from explorer.timed import Party, parameter_label
+from explorer.timelines.curves import Curve, log_curves
+from explorer.timelines.link_graph import customer_names
+from explorer.timelines.possible_links import possible_links
+from explorer.timelines.trading import Swap, hoppers, time_axis
+from explorer.view import Readout, View
+
+STOPS = np.array([float(f"{scale:.2g}") for scale in np.geomspace(NARROWEST, WIDEST, 73)])
+# A window's law changes only as its width passes a whole number, so it is sampled on both sides of each.
+STEPS = np.array([NARROWEST, *np.add.outer(np.arange(1, 7), [0, 1e-6]).ravel(), WIDEST])
+
+
+def view(s: Settings) -> View:
+    prior = s.party.prior
+    law = ddcrp.exact(prior)
+    moved = ddcrp.exchangeability.total_variation(prior, s.order)
+    alone, from_crp = law.probabilities[-1], law.total_variation(ddcrp.exact(s.party.crp.prior))
+    scales, distances = curve(s.decay, s.alpha, tuple(s.order.tolist()))
+    return View(
+        idea="The change vanishes at both ends: everyone alone at one, the CRP at the other.",
+        about="Total variation is the share of probability that moves from one partition z to another.",
+        controls=[*order_controls(s), "n", *decay_controls()],
+        panels=Column([queue(s), plot(s, scales, distances, moved)]),
+        timeline=before_and_after(s),
+        caption=["Thicker arrows are likelier links.", who_moves(s), meaning(s, moved, alone, from_crp)],
+        equation=equation(
+            r"\text{Total variation} = \frac12 \sum_z {|P_\text{after}(z) - P_\text{before}(z)|} = #moved",
+            moved=gap(moved),
+        ),
+        readouts=[
+            Readout("P(everyone alone)", chance(alone)),
+            Readout("Distance from the CRP", gap(from_crp)),
+        ],
+        results=lambda: pd.DataFrame({"parameter": scales, "total_variation": distances}),
+        script=lambda: script(s, scales),
+    )
+
+
+@lru_cache(maxsize=256)
+def curve(decay: str, alpha: float, order: tuple[int, ...]) -> tuple[Floats, Floats]:
+    scales = STEPS if decay == "window" else STOPS
+    prior = Party(tuple(range(len(order))), DECAYS[decay].make(1.0), alpha).prior
+    return scales, ddcrp.exchangeability.total_variation_curve(prior, order, scales)
+
+
+def queue(s: Settings) -> Picture:
+    parties = [s.party, s.party, s.party.at(s.times)]
+    times = np.array([party.times for party in parties])
+    movers = times[0] != times[-1]
+    customers = hoppers(times, customer_names(s.n), np.where(movers, ACCENT, MUTED))
+    customers.drag, customers.ring = Swap("times"), np.outer([0, 1, 0], movers)
+    layers = [possible_links([party.prior.link_probabilities() for party in parties], MUTED), customers]
+    hint = "Drag a customer onto another to swap them"
+    return Picture(
+        "queue", "Possible links", layers, (0.4, s.n + 0.6), (-0.62, 1), x_axis=time_axis(s.n), hint=hint
+    )
+
+
+def plot(s: Settings, scales: Floats, distances: Floats, moved: float) -> Picture:
+    x, here, stops = np.log10(scales), np.log10(s.scale), np.log10(STOPS)
+    top, parameter = 1.6 * max(distances.max(), moved, 0.01), DECAYS[s.decay].parameter
+    half = (stops[-1] - stops[0]) / (len(stops) - 1) / 2
+    strips = Rects("scales", stops - half, 0, stops + half, top, 0, click=Pick("scale", STOPS))
+    strips.names = [f"{parameter} {stop:g}" for stop in STOPS]
+    label = Texts("value", here, moved, gap(moved), size=18, bold=True, dy=17, colour=ACCENT)
+    label.align, label.dx = ("right", -8) if here > x[-1] - 0.6 else ("left", 8)
+    area = Lines("area", [x[0], *x, x[-1]], [0, *distances, 0], 0, fill=0.13, colour=ACCENT)
+    line = Curve("curve", distances, ACCENT, moved)
+    title = "Total variation under this permutation"
+    picture = log_curves("curve", title, scales, [line], s.scale, parameter_label(s.decay), (0, top))
+    layers = [strips, area, *picture.layers, *ends(x[0], x[-1], top), label]
+    return replace(picture, layers=layers, legend={}, hint="Click the curve to go there", size=1.4)
+
+
+def ends(left: float, right: float, top: float) -> list[Layer]:
+    return [
+        Texts("narrow", left, top, "← Very narrow", bold=True, align="left", dx=6, dy=-8, colour=INK),
+        Texts("alone", left, top, "everyone sits alone", align="left", dx=6, dy=-25, colour=MUTED),
+        Texts("wide", right, top, "Very wide →", bold=True, align="right", dx=-6, dy=-8, colour=INK),
+        Texts("crp", right, top, "equal weights: the CRP", align="right", dx=-6, dy=-25, colour=MUTED),
+    ]
+
+
+def meaning(s: Settings, moved: float, alone: float, from_crp: float) -> str:
+    if (s.order == np.arange(s.n)).all():
+        return "One customer has nobody to trade with." if s.n == 1 else who_moves(s)
+    if alone > 0.95:
+        return (
+            "Self-links outweigh the rest, so nearly everyone sits alone. That looks the same in any order."
+        )
+    if from_crp < 0.05:
+        return "The weights are nearly equal, so this is nearly the CRP, which is exchangeable."
+    share = f"{moved:.1%} of the probability to other partitions"
+    return (
+        f"No permutation moves more than this one: {share}."
+        if s.at_worst
+        else f"This permutation moves {share}."
+    )
+
+
+def script(s: Settings, scales: Floats) -> str:
+    return s.party.script(f"""order = np.array({s.order.tolist()})  # i takes the time of order[i]
+parameters = {scales.tolist()}
+curve = ddcrp.exchangeability.total_variation_curve(prior, order, parameters)
+results = pd.DataFrame({{"parameter": parameters, "total_variation": curve}})""")

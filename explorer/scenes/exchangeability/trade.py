@@ -1,0 +1,133 @@
+"""Four customers trade times. One partition's probability is worked out, and all fifteen are compared."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+import ddcrp
+from ddcrp.arrays import Floats, Longs
+from explorer.chances import chance, change, gap, partition_name
+from explorer.equations import equation
+from explorer.marks import Texts
+from explorer.panels import Column, Picture, Row
+from explorer.scenes.exchangeability.settings import (
+    Settings,
+    before_and_after,
+    decay_controls,
+    order_controls,
+)
+from explorer.theme import ACCENT, MUTED
+from explorer.timed import Party, seating_links
+from explorer.timelines.link_graph import customer_names
+from explorer.timelines.partition_bars import partition_bars
+from explorer.timelines.possible_links import possible_links
+from explorer.timelines.trading import Swap, hoppers, time_axis
+from explorer.view import Readout, View
+
+NAMES = customer_names(4)
+
+
+def view(s: Settings) -> View:
+    parties = [s.party, s.party, s.party.at(s.times)]
+    crp, dd = [ddcrp.exact(p.crp.prior) for p in parties], [ddcrp.exact(p.prior) for p in parties]
+    labels = dd[0].labels[s.partition]
+    tables = partition_name(labels, NAMES)
+    name = f"({tables})"
+    plain, decayed = (np.array([law.probabilities[s.partition] for law in laws]) for laws in (crp, dd))
+    moved = [dd[0].total_variation(law) for law in dd]
+    workings = [
+        working("crp", "CRP", [party.crp for party in parties], labels, plain),
+        working("ddcrp", "ddCRP", parties, labels, decayed),
+    ]
+    bars = partition_bars(crp, dd, [NAMES], "All 15 partitions", picked=s.partition, size=1.3)
+    return View(
+        idea="The CRP does not care who comes when. The ddCRP does.",
+        about="A law is exchangeable if no partition's probability changes when customers trade times.\n"
+        "Under the CRP the factors change, but their product does not. Under a decay, tablemates who move "
+        "apart are less likely to link.",
+        controls=[*order_controls(s), *decay_controls()],
+        panels=Column([Row(workings), bars]),
+        timeline=before_and_after(s),
+        caption=[
+            f"The arrows are the links that make the partition {name}. Their probabilities multiply.",
+            who_moves(s),
+            outcome(s.order, name, decayed, moved[-1]),
+        ],
+        equation=equation(
+            r"P(#tables) = \prod_i P(i \text{ takes one of its arrows}) = #total",
+            tables=tables,
+            total=[chance(p) for p in decayed],
+        ),
+        readouts=[
+            compared("CRP", plain),
+            compared("ddCRP", decayed),
+            Readout("Total variation", [*map(gap, moved)]),
+        ],
+        results=lambda: results(crp, dd),
+        script=lambda: script(s),
+    )
+
+
+def compared(label: str, chances: Floats) -> Readout:
+    before, after = chances[0], chances[-1]
+    return Readout(label, [chance(before), chance(before), change(before, after)])
+
+
+def working(id: str, title: str, parties: Sequence[Party], labels: Longs, totals: Floats) -> Picture:
+    """The links that make the partition, with each customer's factor of its probability beneath."""
+    times = np.array([party.times for party in parties])
+    chances = np.array([seating_links(party.prior, labels) for party in parties])
+    customers = hoppers(times, NAMES, labels)
+    customers.drag = Swap("times")
+    customers.ring = np.outer([0, 1, 0], times[0] != times[-1])
+    slots, colour = np.arange(1, 5), MUTED if id == "crp" else ACCENT
+    factors = np.take_along_axis(chances.sum(axis=2), np.argsort(times), axis=1)
+    layers = [
+        possible_links(chances, labels),
+        Texts("factors", slots, -0.92, [[*map(chance, frame)] for frame in factors], room=0.8, colour=colour),
+        Texts("signs", slots + 0.5, -0.92, list("×××="), colour=MUTED),
+        Texts("total", 5.1, -0.92, [[chance(p)] for p in totals], size=21, bold=True, room=1, colour=colour),
+        customers,
+    ]
+    hint = "Every earlier customer weighs 1" if id == "crp" else "Drag a customer onto another to swap them"
+    return Picture(id, title, layers, (0.55, 5.6), (-1.12, 0.85), x_axis=time_axis(4), hint=hint)
+
+
+def who_moves(s: Settings) -> str:
+    *others, last = [customer_names(len(s.order))[i] for i, j in enumerate(s.order) if i != j] or [""]
+    if not last:
+        return "No permutation changes this law." if s.at_worst else "Everyone keeps their time."
+    movers = f"{', '.join(others)} and {last} trade times."
+    return f"Of all the permutations, this one changes the law most: {movers}" if s.at_worst else movers
+
+
+def outcome(order: Longs, name: str, chances: Floats, moved: float) -> str:
+    before, after = chances[0], chances[-1]
+    if (order == np.arange(len(order))).all():
+        return "Nobody has moved. Shuffle, or drag a customer onto another."
+    if gap(moved) == "0":
+        return "Neither law has changed: with this decay, the order does not matter."
+    if np.isclose(before, after, rtol=1e-9, atol=0):
+        return f"The CRP's bars stay still. Under the ddCRP {name} happens to as well, but others move."
+    if not (before and after):
+        return f"The CRP's bars stay still. Under the ddCRP, {name} is now {'' if after else 'im'}possible."
+    ratio = max(before, after) / min(before, after)
+    size = "slightly" if ratio < 1.05 else "far" if ratio >= 1000 else f"{ratio:.3g} times"
+    way = "more" if after > before else "less"
+    return f"The CRP's bars stay still. Under the ddCRP, {name} is now {size} {way} likely."
+
+
+def results(crp: Sequence[ddcrp.Exact], dd: Sequence[ddcrp.Exact]) -> pd.DataFrame:
+    table = pd.DataFrame(dd[0].labels, columns=[f"table_of_{name}" for name in NAMES])
+    for model, laws in (("crp", crp), ("ddcrp", dd)):
+        table[f"{model}_before"], table[f"{model}_after"] = laws[0].probabilities, laws[-1].probabilities
+    return table
+
+
+def script(s: Settings) -> str:
+    return s.party.script(f"""order = np.array({s.order.tolist()})  # i takes the time of order[i]
+results = pd.DataFrame(ddcrp.exact(prior).labels, columns=[f"table_of_{{name}}" for name in "ABCD"])
+for name, model in (("crp", crp), ("ddcrp", prior)):
+    results[f"{{name}}_before"] = ddcrp.exact(model).probabilities
+    results[f"{{name}}_after"] = ddcrp.exchangeability.permuted_law(model, order).probabilities""")

@@ -1,0 +1,65 @@
+"""Customers who arrive in time: their prior, the CRP to compare it with, and both as a script."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+import ddcrp
+from ddcrp.arrays import Floats
+from ddcrp.decays import Constant, Decay
+from explorer.decays import DECAYS
+
+# The two whose narrow end is "everyone alone" and whose wide end is the CRP.
+DECAY_NAMES = {name: DECAYS[name].name for name in ("exponential", "window")}
+
+
+def parameter_label(decay: str) -> str:
+    return f"{DECAYS[decay].parameter} of the {'window' if decay == 'window' else 'decay'}"
+
+
+@dataclass(frozen=True)
+class Party:
+    """A prior over time that can be a cache's key, and can write itself as Python."""
+
+    times: tuple[float, ...]
+    decay: Decay
+    alpha: float
+    sequential: bool = True
+
+    @property
+    def prior(self) -> ddcrp.Prior:
+        return ddcrp.Prior(ddcrp.distances.Time(self.times, self.sequential), self.decay, self.alpha)
+
+    @property
+    def crp(self) -> "Party":
+        return replace(self, decay=Constant())
+
+    def at(self, times: ArrayLike) -> "Party":
+        return replace(self, times=tuple(np.asarray(times).tolist()))
+
+    @property
+    def code(self) -> str:
+        both_ways = "" if self.sequential else ", sequential=False"
+        distance = f"ddcrp.distances.Time({list(self.times)}{both_ways})"
+        return f"ddcrp.Prior({distance}, ddcrp.decays.{self.decay!r}, alpha={self.alpha})"
+
+    def script(self, body: str) -> str:
+        """A program in which `body` has `prior` and `crp` to make `results` from."""
+        return (
+            "import numpy as np\nimport pandas as pd\n\nimport ddcrp\n\n"
+            f"prior = {self.code}\ncrp = prior.replace(decay=ddcrp.decays.Constant())\n"
+            f"{body}\nprint(results)\n"
+        )
+
+
+def seating_links(prior: ddcrp.Prior, labels: ArrayLike) -> Floats:
+    """(N, N) the probabilities of the links that make this partition under a sequential prior, others 0.
+
+    The rows' sums are the factors of the partition's probability.
+    """
+    if prior.order is None:
+        raise ValueError("prior must be sequential")
+    tables, rank = np.asarray(labels), np.argsort(prior.order)
+    mates = (tables[:, None] == tables) & (rank < rank[:, None])
+    return prior.link_probabilities() * (mates | np.diag(~mates.any(axis=1)))

@@ -1,0 +1,122 @@
+"""Paired bars for every partition of up to four customers: the CRP beside the ddCRP."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+import ddcrp
+from explorer.chances import chance, partition_name, table_names
+from explorer.handles import Pick
+from explorer.marks import Layer, Rects, Texts
+from explorer.panels import Axis, Picture
+from explorer.theme import ACCENT, GOOD, INK, MUTED
+
+Laws = Sequence[ddcrp.Exact]
+Names = Sequence[Sequence[str]]
+
+BAR = 0.34  # Of a partition's column.
+LINE = 0.135  # The height of a line of labels, where the tallest bar's is 1.
+NARROWEST = 3  # Columns, so that two partitions do not make slabs.
+MOST_WITH_VALUES = 5
+
+
+def partition_bars(
+    crp: Laws, dd: Laws, names: Names, title: str, *, picked: int | None = None, size: float = 1.0
+) -> Picture:
+    """Each of `crp`, `dd` and `names` has an item a frame. An outline keeps the first frame's heights.
+
+    With `picked`, a row of the laws, clicking a partition sets the setting "partition".
+    """
+    labels = crp[0].labels
+    rows = np.argsort(labels.max(axis=1), kind="stable")
+    heights = np.array([[law.probabilities[rows] for law in laws] for laws in (crp, dd)])
+    top = heights.max() * (1.15 if len(rows) <= MOST_WITH_VALUES else 1.03)
+    layers = [
+        *([] if picked is None else [_columns(labels, rows, picked, names[0])]),
+        *_bars("crp", heights[0], top, -BAR - 0.02, MUTED),
+        *_bars("ddcrp", heights[1], top, 0.02, ACCENT),
+        _tables(labels[rows], names, rows == picked),
+    ]
+    middle, reach = (len(rows) - 1) / 2, max(len(rows), NARROWEST) / 2
+    return Picture(
+        "bars",
+        title,
+        layers,
+        (middle - reach, middle + reach),
+        (-2.2 * LINE, 1),
+        y_axis=_axis(top),
+        hint="Outlines show before" + ("" if picked is None else ". Click a partition to follow it"),
+        legend={"CRP": MUTED, "ddCRP": ACCENT, "Gained": GOOD},
+        size=size,
+    )
+
+
+def _axis(top: float) -> Axis:
+    ticks = np.arange(0, top, 0.1 if top < 0.45 else 0.25)
+    return Axis(ticks=ticks / top, names=[f"{tick:.2g}" for tick in ticks])
+
+
+def _columns(labels: NDArray[np.int64], rows: NDArray[np.int64], picked: int, names: Sequence[str]) -> Rects:
+    x = np.arange(len(rows))
+    columns = Rects(
+        "partitions", x - 0.5, -2.35 * LINE, x + 0.5, 1.03, 0.12 * (rows == picked), colour=ACCENT
+    )
+    columns.names = [partition_name(row, names) for row in labels[rows]]
+    columns.click = Pick("partition", rows)
+    return columns
+
+
+def _bars(id: str, heights: NDArray[np.float64], top: float, offset: float, colour: int) -> list[Layer]:
+    left = np.arange(heights.shape[1]) + offset
+    above = np.maximum(heights, heights[0]) / top
+    layers: list[Layer] = [
+        Rects(id, left, 0, left + BAR, heights / top, 0.5 if colour == MUTED else 1, colour=colour),
+        Rects(f"{id} gained", left, heights[0] / top, left + BAR, above, colour=GOOD),
+        Rects(f"{id} before", left, 0, left + BAR, heights[0] / top, 0, 1.3, colour=INK),
+    ]
+    if len(left) <= MOST_WITH_VALUES:
+        words = [[chance(p) for p in frame] for frame in heights]
+        layers.append(
+            Texts(
+                f"{id} values",
+                left + BAR / 2,
+                above,
+                words,
+                size=17,
+                bold=True,
+                dy=11,
+                room=BAR,
+                colour=colour,
+            )
+        )
+    return layers
+
+
+def _tables(partitions: NDArray[np.int64], names: Names, picked: NDArray[np.bool_]) -> Rects:
+    """A tag for each table, on one or two lines under its partition's bars."""
+    tags = []
+    for column, labels in enumerate(partitions):
+        sizes = np.bincount(labels)
+        by_size = np.argsort(-sizes, kind="stable")
+        split = 2 if len(sizes) == 4 else 1
+        for line, tables in enumerate([by_size[:split], by_size[split:]]):
+            widths = 0.15 + 0.19 * sizes[tables]
+            lefts = column + np.cumsum(widths) - widths - widths.sum() / 2
+            tags += [(column, *tag, line) for tag in zip(tables, lefts, widths, strict=True)]
+    columns, tables, lefts, widths, lines = map(np.array, zip(*tags, strict=True))
+    words = [[table_names(labels, frame) for labels in partitions] for frame in names]
+    tops, chosen = -LINE * (0.25 + lines), picked[columns]
+    return Rects(
+        "tables",
+        lefts + 0.02,
+        tops - 0.88 * LINE,
+        lefts + widths - 0.02,
+        tops,
+        shade=np.where(chosen, 1, 0.16),
+        colour=np.where(chosen, tables, MUTED),
+        text=[
+            [frame[column][table] for column, table in zip(columns, tables, strict=True)] for frame in words
+        ],
+        size=15,
+    )
