@@ -1,0 +1,72 @@
+"""The problem set: twelve problems made from a seed, with a key that stays hidden until it is asked for."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from explorer.controls import Download, Hint, Inline
+from explorer.panels import Column, Note, Row
+from explorer.problems import CONVENTIONS, Problem, problem_set
+from explorer.problems.sheet import sheet
+from explorer.runs import Visit
+from explorer.settings import Choice, Integer, SceneSettings, Toggle
+from explorer.theme import GOOD
+from explorer.view import View
+
+PARTS = {"links": "Links and weights", "order": "Distance and order", "inference": "Inference"}
+ON_A_PAGE = 4
+
+
+class Settings(SceneSettings):
+    seed = Integer("Set number (its seed)", 1, 1, 999, resets=["answers"])
+    part = Choice("Part", "links", PARTS)
+    answers = Toggle("Show the answer key")
+
+
+def view(s: Settings, visit: Visit) -> View:
+    problems = problem_set(s.seed)
+    first = ON_A_PAGE * list(PARTS).index(s.part)
+    cards = [card(k + 1, problems[k], s.answers) for k in range(first, first + ON_A_PAGE)]
+    name = f"ddcrp_problems_{s.seed}"
+    return View(
+        idea="Twelve problems to work by hand. Each set has its own numbers, and its own key.",
+        about=CONVENTIONS,
+        controls=[
+            "seed",
+            "answers",
+            Hint("Save all twelve as a page to print:"),
+            Inline(
+                [
+                    Download("Problems", f"{name}.html", sheet(problems, s.seed, key=False), primary=True),
+                    Download("With the key", f"{name}_key.html", sheet(problems, s.seed, key=True)),
+                ]
+            ),
+        ],
+        tabs="part",
+        panels=Column([Row(cards[:2]), Row(cards[2:])]),
+        results=lambda: results(problems, s.answers),
+        script=lambda: script(problems, s.answers),
+    )
+
+
+def card(number: int, problem: Problem, key: bool) -> Note:
+    text = f"{problem.prompt}\n{problem.working}" if key else problem.prompt
+    answer = {f"Answer: {problem.written}": GOOD} if key else {}
+    return Note(f"problem-{number}", f"{number}. {problem.topic}", text, legend=answer)
+
+
+def results(problems: Sequence[Problem], key: bool) -> pd.DataFrame:
+    table = pd.DataFrame({"problem": [problem.prompt for problem in problems]})
+    return table.assign(answer=[float(problem.answer) for problem in problems]) if key else table
+
+
+def script(problems: Sequence[Problem], key: bool) -> str:
+    prompts = "".join(f"    {problem.prompt!r},\n" for problem in problems)
+    table = f'problems = [\n{prompts}]\nresults = pd.DataFrame({{"problem": problems}})\n'
+    if not key:
+        return f"import pandas as pd\n\n{table}print(results)\n"
+    answers = "".join(f"    {problem.code},\n" for problem in problems)
+    return (
+        f"import numpy as np\nimport pandas as pd\n\nimport ddcrp\n\n{table}answers = [\n{answers}]\n"
+        'results["answer"] = np.array(answers, dtype=float)\nprint(results)\n'
+    )

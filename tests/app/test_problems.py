@@ -1,0 +1,153 @@
+"""Each problem is solved again by brute force, from nothing but the words that a student reads."""
+
+import html
+import itertools
+import math
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from explorer.problems import KINDS, problem_set
+from explorer.problems.sheet import sheet
+from explorer.runs import Visit
+from explorer.scenes import problems as page
+from tests.reference import links as brute
+
+SEEDS = range(1, 41)
+row = "ABCDEFGH".index
+
+
+def numbers(text):
+    return [float(number) for number in re.findall(r"\d+(?:\.\d+)?", text)]
+
+
+def after(words, text):
+    return numbers(text.split(words)[1])[0]
+
+
+def partitions(text):
+    found = [tables.split(", ") for tables in re.findall(r"\(([A-H, ]+)\)", text)]
+    return [brute.renumber(t for _, t in sorted((name, t) for t in tables for name in t)) for tables in found]
+
+
+def times(text):
+    return numbers(text.split("times")[1].split("with")[0])
+
+
+def law(text, at=None):
+    def decay(d):
+        if "window" in text:
+            return d < after("width", text)
+        return math.exp(-d / (after("−d/", text) if "−d/" in text else 1))
+
+    weights = brute.time_weights(at or times(text), decay, sequential="both ways" not in text)
+    return brute.partition_law(weights, after("α", text))
+
+
+def moved_arrow(text):
+    links = [row(target) for target in re.findall("→(.)", text)]
+    who, target = map(row, re.search("Then (.) links to (.)", text).groups())
+    assert links[who] != target <= who
+    links[who] = target
+    return brute.tables(links).count(brute.tables(links)[who])
+
+
+def crp_table(text):
+    alpha, *sizes, size = numbers(text)
+    assert sizes.count(size) == 1
+    return size / (alpha + sum(sizes))
+
+
+def any_weights(text):
+    ba, ca, cb, alpha = numbers(text)
+    return brute.partition_law([[0, 0, 0], [ba, 0, 0], [ca, cb, 0]], alpha)[partitions(text)[0]]
+
+
+def table_count(text):
+    return sum(p * len(set(labels)) for labels, p in law(text).items())
+
+
+def reach(text):
+    first, last = map(row, re.search("that (.) and (.)", text).groups())
+    assert times(text)[last] - times(text)[first] > after("width", text)
+    return brute.coclustering(law(text))[first, last]
+
+
+def cycles(text):
+    return law(text)[partitions(text)[0]]
+
+
+def swap(text):
+    (labels,), swapped = partitions(text), times(text)
+    assert after("has probability", text) == pytest.approx(law(text)[labels], rel=0.005)
+    i, j = map(row, re.search("after (.) and (.)", text).groups())
+    swapped[i], swapped[j] = swapped[j], swapped[i]
+    return law(text, swapped)[labels]
+
+
+def missing(text):
+    return brute.coclustering(law(text))[0, 2] - brute.coclustering(law(text, times(text)[::2]))[0, 1]
+
+
+def gibbs_step(text):
+    *weights, alpha, pair, single = numbers(text)
+    joint = np.array([*weights, alpha]) * [pair, pair, single, 1]
+    return joint[row(text[-2])] / joint.sum()
+
+
+def convergence(text):
+    alpha, total, *counts = numbers(text)
+    seen = {labels: count / total for labels, count in zip(partitions(text), counts, strict=True)}
+    return brute.total_variation(seen, brute.partition_law(brute.crp_weights(3), alpha))
+
+
+def soft_links(text):
+    ba, ca, cb = numbers(text)
+    q = {
+        (0, b, c): [ba, 1 - ba][b] * [ca, cb, 1 - ca - cb][c]
+        for b, c in itertools.product(range(2), range(3))
+    }
+    return brute.coclustering(brute.partitions_of(q))[row(re.search("that (.) and", text)[1]), 2]
+
+
+def words(text):
+    (said, word), (base, width, alpha) = re.findall("“(.*?)”", text), numbers(text)
+    near = [earlier for gap, earlier in enumerate(reversed(said.split()), 1) if gap < width]
+    return (alpha * base + near.count(word)) / (alpha + len(near))
+
+
+@pytest.mark.parametrize(("number", "name"), [(k, kind.__name__) for k, kind in enumerate(KINDS)])
+def test_the_key_answers_the_question_as_it_is_worded(number, name):
+    problems = [problem_set(seed)[number] for seed in SEEDS]
+    for problem in problems:
+        expected = globals()[name](problem.prompt)
+        assert problem.answer == pytest.approx(expected, abs=1e-11), problem.prompt
+        assert float(problem.written) == pytest.approx(expected, rel=0.005, abs=1e-11)
+    assert len({problem.written for problem in problems}) >= 4
+
+
+def test_a_seed_gives_one_set_and_no_other_seed_gives_it():
+    assert problem_set.__wrapped__(7) == problem_set(7)
+    assert len({problem_set(seed) for seed in SEEDS}) == len(SEEDS)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3, 999])
+def test_the_script_works_out_the_same_key(seed):
+    view, names = page.view(page.Settings(seed=seed, answers=True), Visit()), {}
+    exec(view.script(), names)
+    pd.testing.assert_frame_equal(names["results"], view.results(), atol=1e-11)
+    assert len(names["results"].answer) == len(KINDS)
+
+
+def test_the_key_is_only_where_it_was_asked_for():
+    problems, view = problem_set(1), page.view(page.Settings(), Visit())
+    blank, key = (html.unescape(sheet(problems, 1, key=key)) for key in (False, True))
+    for problem in problems:
+        assert problem.prompt in blank
+        assert problem.prompt in key
+        assert problem.working in key
+        assert problem.working not in blank + str(view.panels)
+    assert list(view.results()) == ["problem"]
+    assert "ddcrp" not in view.script()
