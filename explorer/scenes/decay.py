@@ -7,7 +7,7 @@ import pandas as pd
 
 import ddcrp
 from ddcrp import laws
-from ddcrp.arrays import Floats, Ints
+from ddcrp.arrays import Flags, Floats, Ints, Longs
 from ddcrp.distances import Time
 from ddcrp.partitions import canonical
 from explorer.controls import Button, Inline
@@ -20,7 +20,7 @@ from explorer.settings import Choice, Edits, Integer, Number, SceneSettings, See
 from explorer.timelines.colours import table_colours
 from explorer.timelines.histogram import histogram
 from explorer.timelines.link_graph import customer_names, link_graph
-from explorer.timelines.reach import reach
+from explorer.timelines.reach import reach, time_line
 from explorer.timelines.seatings import seatings
 from explorer.view import Question, Readout, Timeline, View
 from explorer.wording import number
@@ -36,7 +36,7 @@ class Settings(SceneSettings):
     alpha = Number("Self-link weight α", 0.3, 0.01, 100, log=True)
     n = Integer("Customers", 12, 1, 2000, log=True, resets=["who", "moved"])
     who = Integer("Chosen customer", lambda s: s.n - 1, 0, lambda s: s.n - 1)
-    seed = Seed(default=3)
+    seed = Seed()
     moved = Edits("Moved times", 1, lambda s: s.n)
 
 
@@ -51,7 +51,7 @@ def view(s: Settings, visit: Visit) -> View:
     chosen = np.arange(s.n) == s.who
     chances = reach(prior, times, s.who, together, names)
     tally = histogram("count", "Number of tables", counts, law, drawn)
-    room = seatings(colours, names, aspect=1.9, ring=chosen)
+    room = seatings(colours, names, aspect=1.9)
     chances.size = tally.size = 1.2
     return View(
         idea="Let a link’s weight fall with distance, and tables become runs of neighbours.",
@@ -72,7 +72,8 @@ def view(s: Settings, visit: Visit) -> View:
         ),
         caption=caption(prior, times, s.who, together, names),
         equation=equation(
-            rf"f(d) = {family.formula} \qquad P(#who \to j) = \frac{{f(d)}}{{#alpha + #total}}",
+            rf"f(d) = {family.formula} \qquad "
+            r"P(#who \to j) = \frac{f(d)}{\alpha + \sum f} = \frac{f(d)}{#alpha + #total}",
             a=number(s.a),
             who=names[s.who],
             alpha=number(s.alpha),
@@ -100,7 +101,7 @@ def milestones(n: int) -> Ints:
     return np.array([k for k in every if k <= many(n)], dtype=np.int32)
 
 
-def graph(times: Floats, links: Ints, colours: Ints, names: list[str], chosen: Floats) -> Picture:
+def graph(times: Floats, links: Ints, colours: Longs, names: list[str], chosen: Flags) -> Picture:
     arrows, dots = link_graph(times, links, colours, names)
     dots.ring, dots.click, dots.drag = chosen, Pick("who"), Move("moved", "x")
     hint, y = "Click a customer, or drag it in time", (-0.55, 0.8)
@@ -109,22 +110,25 @@ def graph(times: Floats, links: Ints, colours: Ints, names: list[str], chosen: F
         dots.y = 0.6 - (lanes + 0.5) / (lanes.max(axis=1, keepdims=True) + 1) * 1.1
         dots.fit = max(0.4, len(times) / 330) if len(times) <= 500 else len(times) / 500
         hint = "Time runs left to right, and each table keeps to a lane"
-    return Picture("graph", "One draw", [arrows, dots], (0.4, len(times) + 0.6), y, hint=hint)
+    return Picture("graph", "One draw", [arrows, dots], time_line(len(times)), y, hint=hint)
 
 
 def caption(prior: ddcrp.Prior, times: Floats, who: int, together: Floats | None, names: list[str]) -> str:
     name, allowed = names[who], prior.log_weight_row(who) > -np.inf
+    subject = f"Customer {name}" if name.isdigit() else name
     if allowed.sum() == 1:
         cause = "Nobody came before" if times.argmin() == who else "The window reaches nobody from"
-        return f"{cause} {name}, so {name} can only link to itself and open a table."
-    alone = f"{name} opens a table with probability {number(prior.link_probabilities(who)[who])}."
+        return f"{cause} {name}, so it can only link to itself and open a table."
+    alone = f"{subject} opens a table with probability {number(prior.link_probabilities(who)[who])}."
     if together is None:
         return f"{alone} To see who shares its table, take {MOST_FOR_PAIRS} customers or fewer."
     beyond = np.flatnonzero(~allowed & (times < times[who]) & (together > 0))
     if len(beyond):
         j = beyond[np.argsort(times[beyond])[-2:][0]]
         chance = number(together[j])
-        return f"{name} cannot link to {names[j]}, yet chains of links join them with probability {chance}."
+        return (
+            f"{subject} cannot link to {names[j]}, yet chains of links join them with probability {chance}."
+        )
     return f"{alone} Otherwise it joins the table of whoever it links to."
 
 

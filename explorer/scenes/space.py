@@ -33,10 +33,10 @@ ALPHAS = np.logspace(-6, 2, 17)
 class Settings(SceneSettings):
     both = Toggle("Links go both ways", True)
     scale = Number("Scale", 0.8, 0.1, 1000, log=True)
-    alpha = Number("Self-link weight α", 0.003, 1e-6, 100, log=True)
+    alpha = Number("Self-link weight α", 0.01, 1e-6, 100, log=True)
     n = Integer("Customers", len(CLUMPS), 1, MOST, log=True, resets=["who"])
     who = Integer("Chosen customer", lambda s: min(2, s.n - 1), 0, lambda s: s.n - 1)
-    seed = Seed(default=4)
+    seed = Seed(default=12)
     moved = Edits("Moved customers", 0, SIDE, width=2)
 
 
@@ -48,7 +48,7 @@ def view(s: Settings, visit: Visit) -> View:
     selves = (story.closed & (links == np.arange(s.n))).sum(axis=1)
     closed = [len(set(colours[on])) for colours, on in zip(story.colours, story.closed, strict=True)]
     mean, exact = mean_tables(prior), s.n <= MOST_EXACT or not s.both
-    room = seatings(story.colours, names, aspect=2.3, ring=np.arange(s.n) == s.who)
+    room = seatings(story.colours, names, aspect=2.3)
     return View(
         idea="In space nobody comes first. Links go both ways, and any cycle closes a table.",
         about="Follow the links from anyone, and you end up going round a cycle. Each table has exactly one.",
@@ -57,7 +57,10 @@ def view(s: Settings, visit: Visit) -> View:
             Inline(["seed", Button("Undo my moves", {"moved": None}, disabled=not s.moved)]),
         ],
         panels=Row(
-            [plane(points, story, names, s.who, chances), Column([room, against_alpha(s, points, mean)])]
+            [
+                plane(points, story, names, s.who, chances),
+                Column([room, against_alpha(s, points, mean)], 1.75),
+            ]
         ),
         timeline=Timeline(len(story.linked), 1.3, [f"{k} of {s.n} linked" for k in story.linked], key=s.seed),
         caption=captions(story, names, s.both),

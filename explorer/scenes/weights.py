@@ -57,7 +57,7 @@ def view(s: Settings, visit: Visit) -> View:
     born = np.select([np.arange(s.n) < s.who, np.arange(s.n) == s.who], [Step.WEIGH, Step.DRAW], Step.REST)
     gap = np.abs(np.bincount(offered, chances - crp)).sum() / 2
     choices = stacks(chances, crp, offered, colours[: s.who + 1], names)
-    room = restaurant(colours, names, born=born, aspect=2.6)
+    room = restaurant(colours, names, born=born, aspect=2.6, size=0.7)
     return View(
         idea="Equal weights on earlier customers are the CRP. But the weights can be anything.",
         about="A customer’s row holds its weight on each earlier customer, and α on itself. "
@@ -77,7 +77,9 @@ def view(s: Settings, visit: Visit) -> View:
         ),
         caption=captions(names[s.who], names[links[s.who]], weights[s.who, : s.who], gap),
         equation=largest_table(s, weights[s.who, : s.who], chances, crp, offered),
-        readouts=[Readout("Gap to the CRP", f"{gap:.3f}", "good" if gap < ROUNDING else "plain")],
+        readouts=[
+            Readout(f"{names[s.who]}’s gap to the CRP", f"{gap:.3f}", "good" if gap < ROUNDING else "plain")
+        ],
         question=question(),
         results=lambda: pd.DataFrame(prior.link_probabilities(), columns=names).assign(link=links),
         script=lambda: script(s, weights),
@@ -98,7 +100,7 @@ def graph(links: Ints, colours: Longs, names: list[str], chances: Floats, born: 
     options.opacity = 0.5 * ~since(Step.DRAW) * (chances > 0)
     options.arch, options.loop_angle, options.head = True, -90, False
     layers = [options, arrows, dots]
-    return Picture("graph", "Links", layers, (-0.6, n - 0.4), (-0.55, 1), hint="Click a customer", size=1.6)
+    return Picture("graph", "Links", layers, (-0.6, n - 0.4), (-0.55, 1), hint="Click a customer", size=1.12)
 
 
 def largest_table(s: Settings, weights: Floats, chances: Floats, crp: Floats, offered: Longs) -> Equation:
@@ -128,7 +130,7 @@ def captions(who: str, target: str, row: Floats, gap: float) -> list[str]:
     return [
         f"{who} arrives. Its row of weights, divided by their total, gives the chance of each link.",
         f"A link to anyone at a table seats {who} there, so those chances add up.",
-        f"The CRP picks a table in proportion to its size, or a new one to α. {match}",
+        f"The CRP picks a table in proportion to its size, with α for a new one. {match}",
         f"{who} draws {drawn}.",
         moral(who, row, gap),
     ]

@@ -52,7 +52,7 @@ def view(s: Settings, visit: Visit) -> View:
         panels=Column(
             [
                 passage(words, i, lambda j: text.link_probabilities(decay, alpha, j)),
-                Row([origins(words, i, chances, crp), gains(s, fixed, ours - theirs)], 1.05),
+                Row([origins(words, i, chances, crp), gains(s, fixed, ours - theirs)], 1.85),
             ]
         ),
         caption=caption(s, words[i], chance / crp_chance, alpha, crp_alpha),
@@ -112,7 +112,7 @@ def caption(s: Settings, word: str, ratio: float, alpha: float, crp_alpha: float
     here = f"The decay finds “{word}” {number(ratio)} times as likely here as the CRP does."
     if s.best:
         return f"{here} Their best α: {number(alpha)} and {number(crp_alpha)}."
-    return f"{here} Beware: part of any gain is that this α may suit the CRP badly."
+    return f"{here} But a shared α may just suit the CRP badly."
 
 
 def predictive(words: list[str], i: int, decay: Decay, alpha: float, chance: float) -> Equation:
@@ -141,8 +141,8 @@ def question() -> Question:
         "Shuffle the speech. Whose likelihood changes?",
         list(options.values()),
         answer=list(options).index((abs(crp) > 1e-3, abs(decayed) > 1e-3)),
-        why=f"The CRP is exchangeable: its log p moves by {abs(crp):.0f}. At scale 30 the decay’s falls by "
-        f"{decayed:.0f}.",
+        why=f"The CRP is exchangeable: its log p moves by {abs(crp):.0f}. "
+        f"Without bursts, the decay’s falls by {decayed:.0f}.",
         show=Button("Try it", {"decay": None, "a": None, "best": True, "shuffled": True}),
     )
 

@@ -15,7 +15,7 @@ from explorer.timelines.arrivals import ONE_BY_ONE
 from explorer.timelines.colours import table_colours
 
 WAVES = 8
-BEND = 0.22
+BEND = 0.16
 SIDE = 10.0
 
 
@@ -69,9 +69,7 @@ def plane(points: Floats, story: Linking, names: Sequence[str], who: int, chance
     ]
     hint = "Drag a customer, or click for its chances"
     domain = (-0.6, SIDE + 0.4)
-    return Picture(
-        "plane", "Links", layers, domain, domain, True, hint=hint, legend={"Cycle": INK}, size=1.25
-    )
+    return Picture("plane", "Links", layers, domain, domain, True, hint=hint, legend={"Cycle": INK}, size=2.2)
 
 
 def _beside(points: np.ndarray, links: Ints, gap: float) -> np.ndarray:
@@ -81,6 +79,7 @@ def _beside(points: np.ndarray, links: Ints, gap: float) -> np.ndarray:
     taken = np.concatenate([bows.ravel(), points[steps == 0] + 1j * gap])
     spots = points[:, None] + gap * np.array([-1j, 1.15, -1.15, 1j, 0.9 - 0.8j, -0.9 - 0.8j])
     room = np.minimum(np.abs(spots[..., None] - taken).min(axis=2), 0.9 * gap)
+    room[np.maximum(np.abs(spots.real - SIDE / 2), np.abs(spots.imag - SIDE / 2)) > SIDE / 2 + 0.4] = -1
     return spots[np.arange(len(points)), room.argmax(axis=1)]
 
 

@@ -30,13 +30,14 @@ def histogram(id: str, title: str, counts: Counts, law: Floats, drawn: Counts) -
         f"{k}{f' to {k + width - 1}' if width > 1 else ''}: {share:.3f} of draws, exactly {p:.3f}"
         for k, share, p in zip(firsts, shares[-1], exact, strict=True)
     ]
+    margin = 0.6 + max(0, 5 - len(firsts)) / 2
     half = 0.43 * width
     layers = [
         Rects("draws", centres - half, 0, centres + half, shares, shade, colour=ACCENT, names=names),
         Lines("law", centres, exact, 1.5),
         Dots("exact", centres, exact, 3.6, 0.3 * width, names=names),
     ]
-    x, y = (low - 0.6, firsts[-1] + width - 0.4), (0, 1.08 * max(exact.max(), shares.max()))
+    x, y = (low - margin, firsts[-1] + width - 1 + margin), (0, 1.08 * max(exact.max(), shares.max()))
     axis = Axis(ticks=firsts) if len(firsts) <= 13 else Axis()
     return Picture(
         id, title, layers, x, y, x_axis=axis, y_axis=Axis(), legend={"Draws": ACCENT, "Exact": INK}

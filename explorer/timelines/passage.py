@@ -47,7 +47,7 @@ def passage(words: Sequence[str], chosen: int, sources: Callable[[int], Floats])
     prose.names = [f"{word}, word {position + 1:,}" for word, position in zip(page, positions, strict=True)]
     title = f"Words {first + 1:,} to {first + len(page):,}"
     hint = "Click a word. A heavier arrow is a likelier link to its last use"
-    return Picture("passage", title, [prose], (0, 1), (0, 1), hint=hint)
+    return Picture("passage", title, [prose], (0, 1), (0, 1), hint=hint, size=1.8)
 
 
 def origins(words: Sequence[str], chosen: int, chances: Floats, crp: Floats) -> Picture:
@@ -72,7 +72,7 @@ def origins(words: Sequence[str], chosen: int, chances: Floats, crp: Floats) -> 
         Texts("kinds", left, y, [name for name, _ in groups], size=14.5, align="left"),
         Rects("decay", 0, y - 0.12, ours, y + 0.38, colour=ACCENT),
         Rects("crp", 0, y - 0.38, theirs, y - 0.18, colour=MUTED),
-        Texts("chances", np.maximum(ours, theirs), y + 0.05, value=ours, size=14.5, align="left", dx=6),
+        Texts("chances", ours, y + 0.15, value=ours, size=14.5, align="left", dx=6),
     ]
     vars(layers[3]).update(align="left", colour=MUTED)
     legend = {"Decay": ACCENT, "CRP": MUTED}

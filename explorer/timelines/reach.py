@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 import ddcrp
-from ddcrp.arrays import Floats
+from ddcrp.arrays import Floats, Longs
 from explorer.handles import Pick
 from explorer.marks import Layer, Lines, Rects, Texts
 from explorer.panels import Axis, Picture
@@ -17,6 +18,12 @@ MOST_LABELS = 16
 MOST_ALIGNED = 30
 
 
+def time_line(n: int) -> tuple[float, float]:
+    """The x range for times from 1 to n, widened for a tiny party."""
+    margin = 0.6 + max(0, 6 - n) / 2
+    return 1 - margin, n + margin
+
+
 def reach(
     prior: ddcrp.Prior, times: Floats, who: int, together: Floats | None, names: Sequence[str]
 ) -> Picture:
@@ -26,30 +33,39 @@ def reach(
     own = shown == who
     at, heights = times[shown], links[shown]
     bars = Rects("links", at - 0.24, 0, at + 0.24, heights, colour=np.where(own, INK, ACCENT))
-    bars.names = [f"P({names[who]} → {names[j]}) = {number(links[j])}" for j in shown]
+    bars.names = [f"P({names[who]} → {names[j]}) = {number(links[j])}" for j in shown.tolist()]
     bars.click = Pick("who", shown)
-    curve = _curve(prior, times[who], x[0], who)
-    layers: list[Layer] = [bars, curve]
+    layers: list[Layer] = [bars]
     legend = {"Link, by the decay": ACCENT}
     rows = [("link", heights, bars.colour)]
     if together is not None:
         shared = np.where(own, 0.0, together[shown])
-        layers.insert(0, Rects("together", at - 0.4, 0, at + 0.4, shared, 0.3, colour=WARM))
+        layers.insert(0, Rects("together", at - 0.4, 0, at + 0.4, shared, 0.22, colour=WARM))
         rows.append(("table", np.where(own, np.nan, shared), WARM))
         legend["Same table"] = WARM
     top = 1.12 * max(np.nanmax(values, initial=0.02) for _, values, _ in rows)
+    layers.append(_curve(prior, times[who], x[0], who, top))
     labelled = len(times) <= MOST_LABELS
     if labelled:
         layers += [_labels(name, at, values, colour, row) for row, (name, values, colour) in enumerate(rows)]
     layers.append(Texts("own", times[who], links[who], "itself" if labelled else "α", size=14, dy=10))
     y = (-0.27 * top if labelled else 0, top)
     axes = _distances(times[who], x, names[who]), Axis() if len(times) > MOST_ALIGNED else None
-    return Picture("reach", f"Chances for {names[who]}", layers, x, y, False, *axes, legend=legend)
+    return Picture(
+        "reach",
+        f"Chances for {'customer ' * names[who].isdigit()}{names[who]}",
+        layers,
+        x,
+        y,
+        False,
+        *axes,
+        legend=legend,
+    )
 
 
-def _in_view(times: Floats, who: int, chances: Floats) -> tuple[np.ndarray, tuple[float, float]]:
+def _in_view(times: Floats, who: int, chances: Floats) -> tuple[Longs, tuple[float, float]]:
     if len(times) <= MOST_ALIGNED:
-        return np.arange(len(times)), (0.4, len(times) + 0.6)
+        return np.arange(len(times)), time_line(len(times))
     others = np.where(np.arange(len(times)) == who, 0.0, chances)
     farthest = np.max(times[who] - times, where=others > 0.02 * others.max(), initial=0)
     span = float(np.clip(1.15 * farthest, 20, MOST_BARS))
@@ -57,21 +73,22 @@ def _in_view(times: Floats, who: int, chances: Floats) -> tuple[np.ndarray, tupl
     return np.flatnonzero((times >= x[0] + 0.4) & (times <= x[1] - 0.4))[::-1], x
 
 
-def _curve(prior: ddcrp.Prior, time: float, left: float, who: int) -> Lines:
-    """f(d) / Z, which passes through the tops of the links' bars."""
+def _curve(prior: ddcrp.Prior, time: float, left: float, who: int, top: float) -> Lines:
+    """f(d) / Z, which passes through the tops of the links' bars, until it leaves the picture."""
     assert prior.decay is not None
     gaps = np.linspace(0, max(time - left, 0), 400)
     heights = np.exp(np.minimum(prior.decay.log(gaps) - prior.log_normalisers[who], 3))
-    return Lines("decay", time - gaps, heights, 2.5, colour=ACCENT)
+    heights[:-1][heights[1:] > top] = np.nan
+    return Lines("decay", time - gaps, np.minimum(heights, top), 2.5, colour=ACCENT)
 
 
-def _labels(name: str, at: Floats, values: Floats, colour: object, row: int) -> Texts:
+def _labels(name: str, at: Floats, values: Floats, colour: ArrayLike, row: int) -> Texts:
     """A row of numbers under the bars. One that would run into its neighbour is left out."""
     clear = ~np.triu(np.abs(at[:, None] - at) < 0.75, 1).any(axis=1)
     text = ["" if np.isnan(v) else "0" if v == 0 else "1" if v >= 0.9995 else f"{v:.3f}"[1:] for v in values]
-    labels = Texts(f"{name} labels", at, 0, text, size=14, dy=-11 - 17 * row, room=1.3, opacity=clear)
-    labels.colour = np.asarray(colour)
-    return labels
+    return Texts(
+        f"{name} labels", at, 0, text, size=14, dy=-11 - 17 * row, room=1.3, opacity=clear, colour=colour
+    )
 
 
 def _distances(time: float, x: tuple[float, float], name: str) -> Axis:

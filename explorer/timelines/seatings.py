@@ -10,10 +10,12 @@ from ddcrp.arrays import Floats
 from explorer.panels import Picture
 from explorer.timelines.restaurant import restaurant
 
+LEGIBLE = 0.7  # Counts are sized for the last frame, and would spill over tables smaller than this.
 
-def seatings(colours: ArrayLike, names: Sequence[str], *, aspect: float, ring: ArrayLike = 0.0) -> Picture:
+
+def seatings(colours: ArrayLike, names: Sequence[str], *, aspect: float) -> Picture:
     """`colours` is (frames, N). Every frame's tables fill the room, so they move as well as the customers."""
-    rooms = [restaurant(frame, names, ring=ring, aspect=aspect) for frame in np.asarray(colours)]
+    rooms = [restaurant(frame, names, aspect=aspect) for frame in np.asarray(colours)]
     depths = np.array([2 * max(room.x[1] / aspect, room.y[1]) for room in rooms])
     zoom = (depths[-1] / depths)[:, None]
     picture = rooms[-1]
@@ -23,8 +25,9 @@ def seatings(colours: ArrayLike, names: Sequence[str], *, aspect: float, ring: A
             if frames[0].get(name) is not None:
                 values = _stack([frame[name] for frame in frames], 0.0 if name == "opacity" else np.nan)
                 setattr(layer, name, values * zoom if name in ("x", "y", "fit") else values)
-    tops, _, guests = picture.layers
+    tops, counts, guests = picture.layers
     tops.colour = np.arange(np.shape(tops.opacity)[1])
+    counts.opacity = counts.opacity * (zoom > LEGIBLE)
     guests.colour = np.asarray(colours)
     vars(guests).update(enter_x=None, enter_y=None)
     picture.x, picture.y = (

@@ -1,0 +1,54 @@
+import math
+
+import numpy as np
+import pytest
+
+from tests.reference import links as brute
+
+
+def test_a_table_reaches_further_than_the_window(app):
+    assert "Right: 1 in 8" in app.open("decay").answer("1 in 8")
+    app.click("Try it")
+    assert app.text(".caption").startswith("D cannot link to A")
+    assert app.text(".caption").endswith("0.125.")
+    assert app.marks("reach", "links")["y1"] == pytest.approx([0, 0, 0.5, 0.5])
+    assert app.marks("reach", "together")["y1"][:3] == pytest.approx([0.125, 0.25, 0.5])
+
+
+def test_expected_tables_for_a_thousand_customers(app):
+    app.open("decay", n=1000, alpha=1, a=5)
+    assert app.number("Exact mean") == 183.296
+    assert app.set("decay", "crp").number("Exact mean") == 7.485
+
+
+def test_dragging_a_customer_in_time_changes_the_exact_law(app):
+    app.open("decay", n=5, a=1, alpha=0.5).drag("graph", ("customers", 1), (4.5, 0))
+    weights = brute.time_weights([1, 4.5, 3, 4, 5], lambda d: math.exp(-d))
+    law = brute.partition_law(weights, 0.5)
+    exact = np.bincount([max(labels) for labels in law], list(law.values()))
+    assert app.marks("count", "exact")["y"] == pytest.approx(exact)
+    # Four standard errors of a share of 1,000 draws.
+    assert app.marks("count", "draws")["y1"] == pytest.approx(exact, abs=4 * 0.5 / math.sqrt(1000))
+
+    app.tap("graph", ("customers", 1))
+    assert app.marks("reach", "links")["y1"] == pytest.approx(brute.link_probabilities(weights, 0.5)[1])
+    shared = app.marks("reach", "together")["y1"]
+    assert np.delete(shared, 1) == pytest.approx(np.delete(brute.coclustering(law)[1], 1))
+
+
+def test_the_keyboard_chooses_and_moves_a_customer(app):
+    app.open("decay", n=3, a=1).canvas("graph").focus()
+    app.press("ArrowRight", "Enter", "ArrowRight", "Enter")
+    time = app.marks("graph", "customers")["x"][1]
+    assert (app.slot("who"), time > 2) == ("B", True)
+    assert float(app.slot("total")) == pytest.approx(math.exp(1 - time), abs=5e-4)
+
+
+def test_each_frame_seats_its_own_links_and_adds_to_the_histogram(app):
+    app.open("decay", frame=2)
+    for draws in (3, 2):
+        labels = brute.tables([int(j) for j in app.marks("graph", "links")["target"]])
+        assert brute.renumber(app.marks("restaurant", "guests")["colour"]) == labels
+        assert app.number("Tables") == max(labels) + 1
+        assert sum(app.marks("count", "draws")["y1"]) == pytest.approx(draws / 1000)
+        app.press("PageUp")
