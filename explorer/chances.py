@@ -6,6 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ddcrp.arrays import Floats
+
 RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 ROUNDING_ERROR = 1e-13
 
@@ -33,15 +35,16 @@ def gap(difference: float) -> str:
     return chance(difference if difference > ROUNDING_ERROR else 0)
 
 
-def change(before: float, now: float) -> str:
-    return f"{chance(before)} → {chance(now)}"
+def so_far(chances: Floats) -> list[str]:
+    """A probability in each frame of an animation whose last frame is the change: "0.25 → 0"."""
+    return [*map(chance, chances[:-1]), f"{chance(chances[0])} → {chance(chances[-1])}"]
 
 
 def table_names(labels: ArrayLike, names: Sequence[str]) -> list[str]:
     """Each table as its customers' names: ["AB", "CD"]."""
     labels = np.asarray(labels)
     tables = dict.fromkeys(labels.tolist())
-    return ["".join(sorted(names[i] for i in np.flatnonzero(labels == table))) for table in tables]
+    return ["".join(sorted(names[i] for i in np.flatnonzero(labels == table).tolist())) for table in tables]
 
 
 def partition_name(labels: ArrayLike, names: Sequence[str]) -> str:

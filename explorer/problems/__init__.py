@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 from explorer.problems import inference, order, prior
-from explorer.problems.problem import CONVENTIONS, Problem
+from explorer.problems.problem import CONVENTIONS, Problem, unbroken
 
-__all__ = ["CONVENTIONS", "Problem", "problem_set"]
+__all__ = ["CONVENTIONS", "Problem", "problem_set", "unbroken"]
 
 KINDS = [
     prior.moved_arrow,

@@ -7,6 +7,8 @@ import ddcrp
 from ddcrp.decays import Window
 from explorer.chances import chance, partition_name
 from explorer.problems.problem import NAMES, Problem, joined, listed, pick, some_alpha
+from explorer.problems.sketch import Sketch
+from explorer.theme import MUTED
 from explorer.timed import Party
 
 
@@ -24,6 +26,7 @@ def gibbs_step(rng: Generator) -> Problem:
         f"Weight × likelihood ratio, with ratio 1 for the self-link: {scores[who]:g} / "
         f"({' + '.join(f'{score:g}' for score in [*scores, alpha])}).",
         f"ddcrp.Prior.from_weights({matrix}, {alpha}).link_probabilities(3)[{who}]",
+        Sketch(range(4), [0, 0, 1, 2], {(3, j): str(weight) for j, weight in enumerate(weights)}),
     )
 
 
@@ -35,6 +38,7 @@ def convergence(rng: Generator) -> Problem:
     stuck, counts = law.labels[[first, second]], [10 * visits, 100 - 10 * visits]
     one, other = (partition_name(labels, NAMES) for labels in stuck)
     draws = np.repeat(stuck, counts, axis=0)
+    shares = {1.0: f"{counts[0]} draws", 5.0: f"{counts[1]} draws"}
     return Problem(
         "Convergence",
         f"A chain aims at the CRP of three customers with α = {alpha:g}. Of 100 draws, {counts[0]} "
@@ -44,6 +48,7 @@ def convergence(rng: Generator) -> Problem:
         f"({joined(np.abs(law.frequencies(draws) - law.probabilities).round(12), '+')}) / 2.",
         f"ddcrp.exact(ddcrp.Prior.crp(3, {alpha}))"
         f".total_variation(np.repeat({stuck.tolist()}, {counts}, axis=0))",
+        Sketch([0, 1, 2, 4, 5, 6], stuck.ravel().tolist(), below=shares, names=NAMES[:3] * 2),
     )
 
 
@@ -61,6 +66,7 @@ def soft_links(rng: Generator) -> Problem:
         f"C links to {NAMES[who]}, or else to {NAMES[1 - who]} while B links to A: "
         f"{direct:g} + {indirect:g} × {ba:g}.",
         f"ddcrp.laws.coclustering(ddcrp.Prior.from_weights({weights}, 1.0))[{who}, 2]",
+        Sketch(range(3), links={(1, 0): f"{ba:.0%}", (2, 0): f"{ca:.0%}", (2, 1): f"{cb:.0%}"}),
     )
 
 
@@ -80,4 +86,10 @@ def words(rng: Generator) -> Problem:
         f"({alpha:g} × {chance(base[word])} + {copies:g}) / ({alpha:g} + {weights.sum():g}).",
         f"np.exp(ddcrp.language.Text({[*text, word]}, {base})"
         f".log_probabilities(ddcrp.decays.Window({width}), {alpha})[-1])",
+        Sketch(
+            range(7),
+            [*map(vocabulary.index, text), MUTED],
+            below=dict(enumerate(text)),
+            names=[""] * 6 + ["?"],
+        ),
     )

@@ -7,6 +7,8 @@ import ddcrp
 from ddcrp.decays import Exponential, Window
 from explorer.chances import chance, partition_name
 from explorer.problems.problem import NAMES, Problem, described, joined, pick, some_party
+from explorer.problems.sketch import in_time
+from explorer.theme import MUTED, WARM
 from explorer.timed import seating_links
 
 # Swaps between tables, after which the tables hold other times than before.
@@ -33,6 +35,7 @@ def swap(rng: Generator) -> Problem:
         f"In their new order, the customers' factors are "
         f"{joined(seating_links(after, labels).sum(axis=1)[order], '×')}.",
         f"ddcrp.exchangeability.permuted_law({party.code}, {order.tolist()}).probability({labels})",
+        in_time(party.times, labels),
     )
 
 
@@ -47,4 +50,5 @@ def missing(rng: Generator) -> Problem:
         round(there - gone, 12),
         f"With B it is {chance(there)}, directly or through B. Without B it is {chance(gone)}.",
         f"ddcrp.laws.marginalised({party.code}, 1).total_variation(ddcrp.laws.removed({party.code}, 1))",
+        in_time(party.times, [MUTED, WARM, MUTED]),
     )

@@ -18,6 +18,8 @@ from explorer.problems.problem import (
     some_alpha,
     some_party,
 )
+from explorer.problems.sketch import Sketch, in_time
+from explorer.theme import ACCENT, MUTED
 from explorer.timed import Party, seating_links
 
 
@@ -35,6 +37,7 @@ def moved_arrow(rng: Generator) -> Problem:
         f"Everyone whose links lead to {name} goes along. "
         f"The tables become ({partition_name(labels, NAMES)}).",
         f"np.bincount(ddcrp.partitions.tables({moved}))[{labels[who]}]",
+        Sketch(range(len(links)), links=dict.fromkeys(enumerate(links), "")),
     )
 
 
@@ -48,6 +51,7 @@ def crp_table(rng: Generator) -> Problem:
         ddcrp.Prior.crp(n + 1, alpha).link_probabilities(n)[:size].sum(),
         f"Each earlier customer has weight 1, so the table's links add up to {size} / ({alpha:g} + {n}).",
         f"ddcrp.Prior.crp({n + 1}, {alpha}).link_probabilities({n})[:{size}].sum()",
+        Sketch([*range(n), n + 1], [*np.repeat(range(3), sizes), MUTED], names=[""] * n + ["?"]),
     )
 
 
@@ -63,6 +67,7 @@ def any_weights(rng: Generator) -> Problem:
         f"A table's first customer links to itself, and the others to any earlier tablemate: "
         f"{joined(seating_links(prior, labels).sum(axis=1), '×')}.",
         f"ddcrp.exact(ddcrp.Prior.from_weights({weights}, {alpha})).probability({labels})",
+        Sketch(range(3), labels, {(1, 0): str(ba), (2, 0): str(ca), (2, 1): str(cb)}),
     )
 
 
@@ -75,6 +80,7 @@ def table_count(rng: Generator) -> Problem:
         "Each self-link opens a table, so add their probabilities: "
         f"{joined(party.prior.link_probabilities().diagonal(), '+')}.",
         f"ddcrp.laws.expected_tables({party.code})",
+        in_time(party.times),
     )
 
 
@@ -91,6 +97,7 @@ def reach(rng: Generator) -> Problem:
         together[0, last],
         f"{name} must link to someone who sits with A: {' plus '.join(routes)}.",
         f"ddcrp.laws.coclustering({party.code})[0, {last}]",
+        in_time(party.times, [ACCENT, *[MUTED] * (last - 1), ACCENT]),
     )
 
 
@@ -108,4 +115,5 @@ def cycles(rng: Generator) -> Problem:
         f"The pair's table closes with {NAMES[i]}'s self-link, {NAMES[j]}'s, or a cycle, and {NAMES[alone]} "
         f"links to itself: ({joined(ways, '+')}) × {chance(p[alone, alone])}.",
         f"ddcrp.exact({party.code}).probability({labels})",
+        in_time(party.times, labels),
     )

@@ -1,7 +1,8 @@
 """One problem, and the pieces that problems are drawn and worded from."""
 
+import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.random import Generator
 
 from ddcrp.decays import Decay, Exponential, Window
 from explorer.chances import chance
+from explorer.problems.sketch import Sketch
 from explorer.timed import Party
 from explorer.timelines.link_graph import customer_names
 
@@ -30,14 +32,20 @@ class Problem:
     answer: float
     working: str
     code: str
+    sketch: Sketch = field(compare=False)
 
     @property
     def written(self) -> str:
         return chance(self.answer)
 
 
+def unbroken(text: str) -> str:
+    """Keeps each formula on one line."""
+    return re.sub(r" ([=+×/]) (?=[\d(])", "\u00a0\\1\u00a0", text)
+
+
 def pick(rng: Generator, options: Sequence[T]) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def some_alpha(rng: Generator) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from explorer.problems.problem import CONVENTIONS, Problem
+from explorer.problems.problem import CONVENTIONS, Problem, unbroken
 
 PAGE = """<!doctype html>
 <html lang="en">
@@ -38,7 +38,7 @@ def sheet(problems: Sequence[Problem], seed: int, *, key: bool) -> str:
     """Without the key the file holds no answers, and leaves room to work in."""
     title = f"The ddCRP: {'key to ' if key else ''}problem set {seed}"
     items = "\n".join(_item(problem, key) for problem in problems)
-    return PAGE.format(title=title, conventions=escape(CONVENTIONS), items=items)
+    return PAGE.format(title=title, conventions=escape(CONVENTIONS), items=unbroken(items))
 
 
 def _item(problem: Problem, key: bool) -> str:

@@ -9,7 +9,7 @@ import pandas as pd
 
 import ddcrp
 from ddcrp.arrays import Floats
-from explorer.chances import chance, change, gap
+from explorer.chances import chance, gap, so_far
 from explorer.controls import Button, Group
 from explorer.decays import DECAYS
 from explorer.equations import Equation, equation
@@ -63,7 +63,7 @@ def view(s: Settings, visit: Visit) -> View:
         dd.laws,
         [others],
         f"How the others sit, leaving {name} out",
-        size=0.95 if s.n == 3 else 1.15,
+        size=0.95 if s.n == 3 else 1.25,
     )
     return View(
         idea="Take one customer away. Under the CRP the others don't notice. Under the ddCRP they do.",
@@ -84,10 +84,7 @@ def view(s: Settings, visit: Visit) -> View:
             outcome(name, pair, decayed, dd.moved[-1]),
         ],
         equation=routes(dd, early, late),
-        readouts=[
-            Readout(f"{model}: {pair}", [chance(p[0]), chance(p[0]), change(p[0], p[-1])])
-            for model, p in (("CRP", plain), ("ddCRP", decayed))
-        ],
+        readouts=[Readout(f"CRP: {pair}", so_far(plain)), Readout(f"ddCRP: {pair}", so_far(decayed))],
         question=question(),
         results=lambda: results(crp, dd, others),
         script=lambda: script(party, s.who, others),
@@ -156,7 +153,7 @@ def outcome(name: str, pair: str, together: Floats, moved: float) -> str:
     if gap(moved) == "0":
         return f"Here nobody notices that {name} is missing, under either law."
     if together[0] > 0 and together[-1] == 0:
-        return f"The CRP's bars stay still. For the ddCRP {name} was the only bridge: {pair} cannot happen."
+        return f"The CRP's bars stay still. Under the ddCRP, {pair} is now impossible: {name} was the bridge."
     return f"The CRP's bars stay still. The ddCRP's move, by a total variation of {chance(moved)}."
 
 

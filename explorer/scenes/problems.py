@@ -4,21 +4,27 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from explorer.controls import Download, Hint, Inline
+from explorer.controls import Button, Download, Hint
 from explorer.panels import Column, Note, Row
-from explorer.problems import CONVENTIONS, Problem, problem_set
+from explorer.problems import CONVENTIONS, Problem, problem_set, unbroken
 from explorer.problems.sheet import sheet
 from explorer.runs import Visit
 from explorer.settings import Choice, Integer, SceneSettings, Toggle
 from explorer.theme import GOOD
 from explorer.view import View
 
-PARTS = {"links": "Links and weights", "order": "Distance and order", "inference": "Inference"}
-ON_A_PAGE = 4
+PARTS = {
+    "links": "Links and weights",
+    "decay": "Decay and cycles",
+    "order": "Order, and a Gibbs step",
+    "inference": "Inference and words",
+}
+ON_A_PAGE = 3
+SETS = 999
 
 
 class Settings(SceneSettings):
-    seed = Integer("Set number (its seed)", 1, 1, 999, resets=["answers"])
+    seed = Integer("Set number (its seed)", 1, 1, SETS, resets=["answers"])
     part = Choice("Part", "links", PARTS)
     answers = Toggle("Show the answer key")
 
@@ -26,33 +32,31 @@ class Settings(SceneSettings):
 def view(s: Settings, visit: Visit) -> View:
     problems = problem_set(s.seed)
     first = ON_A_PAGE * list(PARTS).index(s.part)
-    cards = [card(k + 1, problems[k], s.answers) for k in range(first, first + ON_A_PAGE)]
+    cards = [card(k + 1, problems[k], s.answers) for k in range(len(problems))[first : first + ON_A_PAGE]]
     name = f"ddcrp_problems_{s.seed}"
     return View(
         idea="Twelve problems to work by hand. Each set has its own numbers, and its own key.",
         about=CONVENTIONS,
         controls=[
             "seed",
+            Button("New set", {"seed": s.seed % SETS + 1}),
             "answers",
-            Hint("Save all twelve as a page to print:"),
-            Inline(
-                [
-                    Download("Problems", f"{name}.html", sheet(problems, s.seed, key=False), primary=True),
-                    Download("With the key", f"{name}_key.html", sheet(problems, s.seed, key=True)),
-                ]
-            ),
+            Hint("All twelve, as one page to print or send:"),
+            Download("Save the problems", f"{name}.html", sheet(problems, s.seed, key=False), primary=True),
+            Download("Save with the key", f"{name}_key.html", sheet(problems, s.seed, key=True)),
         ],
         tabs="part",
-        panels=Column([Row(cards[:2]), Row(cards[2:])]),
+        panels=Column(cards),
         results=lambda: results(problems, s.answers),
         script=lambda: script(problems, s.answers),
     )
 
 
-def card(number: int, problem: Problem, key: bool) -> Note:
-    text = f"{problem.prompt}\n{problem.working}" if key else problem.prompt
+def card(number: int, problem: Problem, key: bool) -> Row:
+    text = f"{problem.prompt}\nWhy: {problem.working}" if key else problem.prompt
     answer = {f"Answer: {problem.written}": GOOD} if key else {}
-    return Note(f"problem-{number}", f"{number}. {problem.topic}", text, legend=answer)
+    words = Note(f"problem-{number}", f"{number}. {problem.topic}", unbroken(text), legend=answer)
+    return Row([words, problem.sketch.picture(f"sketch-{number}", size=0.5)])
 
 
 def results(problems: Sequence[Problem], key: bool) -> pd.DataFrame:

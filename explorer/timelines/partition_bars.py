@@ -16,7 +16,7 @@ Laws = Sequence[ddcrp.Exact]
 Names = Sequence[Sequence[str]]
 
 BAR = 0.34  # Of a partition's column.
-LINE = 0.135  # The height of a line of labels, where the tallest bar's is 1.
+LINE = 0.13  # The height of a line of labels, where the tallest bar's is 1.
 NARROWEST = 3  # Columns, so that two partitions do not make slabs.
 MOST_WITH_VALUES = 5
 
@@ -44,7 +44,7 @@ def partition_bars(
         title,
         layers,
         (middle - reach, middle + reach),
-        (-2.2 * LINE, 1),
+        (-labels.shape[1] * LINE, 1),
         y_axis=_axis(top),
         hint="Outlines show before" + ("" if picked is None else ". Click a partition to follow it"),
         legend={"CRP": MUTED, "ddCRP": ACCENT, "Gained": GOOD},
@@ -60,7 +60,13 @@ def _axis(top: float) -> Axis:
 def _columns(labels: NDArray[np.int64], rows: NDArray[np.int64], picked: int, names: Sequence[str]) -> Rects:
     x = np.arange(len(rows))
     columns = Rects(
-        "partitions", x - 0.5, -2.35 * LINE, x + 0.5, 1.03, 0.12 * (rows == picked), colour=ACCENT
+        "partitions",
+        x - 0.5,
+        -(labels.shape[1] + 0.3) * LINE,
+        x + 0.5,
+        1.03,
+        0.12 * (rows == picked),
+        colour=ACCENT,
     )
     columns.names = [partition_name(row, names) for row in labels[rows]]
     columns.click = Pick("partition", rows)
@@ -76,47 +82,31 @@ def _bars(id: str, heights: NDArray[np.float64], top: float, offset: float, colo
         Rects(f"{id} before", left, 0, left + BAR, heights[0] / top, 0, 1.3, colour=INK),
     ]
     if len(left) <= MOST_WITH_VALUES:
+        # A value sits on its bar, unless the outline of the old one would run through it.
+        y = np.where(above - heights / top > 0.18, heights / top, above)
         words = [[chance(p) for p in frame] for frame in heights]
+        middle = left + BAR / 2
         layers.append(
-            Texts(
-                f"{id} values",
-                left + BAR / 2,
-                above,
-                words,
-                size=17,
-                bold=True,
-                dy=11,
-                room=BAR,
-                colour=colour,
-            )
+            Texts(f"{id} values", middle, y, words, size=17, bold=True, dy=11, room=BAR, colour=colour)
         )
     return layers
 
 
 def _tables(partitions: NDArray[np.int64], names: Names, picked: NDArray[np.bool_]) -> Rects:
-    """A tag for each table, on one or two lines under its partition's bars."""
-    tags = []
-    for column, labels in enumerate(partitions):
-        sizes = np.bincount(labels)
-        by_size = np.argsort(-sizes, kind="stable")
-        split = 2 if len(sizes) == 4 else 1
-        for line, tables in enumerate([by_size[:split], by_size[split:]]):
-            widths = 0.15 + 0.19 * sizes[tables]
-            lefts = column + np.cumsum(widths) - widths - widths.sum() / 2
-            tags += [(column, *tag, line) for tag in zip(tables, lefts, widths, strict=True)]
-    columns, tables, lefts, widths, lines = map(np.array, zip(*tags, strict=True))
-    words = [[table_names(labels, frame) for labels in partitions] for frame in names]
-    tops, chosen = -LINE * (0.25 + lines), picked[columns]
+    """A tag for each table, one to a line under its partition's bars."""
+    sizes = np.array([np.bincount(labels, minlength=len(labels)) for labels in partitions])
+    columns, tables = np.nonzero(sizes)
+    words = [[name for labels in partitions for name in table_names(labels, frame)] for frame in names]
+    widths = (0.16 + 0.19 * sizes[columns, tables]) * min(1, len(partitions) / 6)
+    tops, chosen = -LINE * (0.25 + tables), picked[columns]
     return Rects(
         "tables",
-        lefts + 0.02,
-        tops - 0.88 * LINE,
-        lefts + widths - 0.02,
+        columns - widths / 2,
+        tops - 0.9 * LINE,
+        columns + widths / 2,
         tops,
         shade=np.where(chosen, 1, 0.16),
         colour=np.where(chosen, tables, MUTED),
-        text=[
-            [frame[column][table] for column, table in zip(columns, tables, strict=True)] for frame in words
-        ],
+        text=words,
         size=15,
     )

@@ -97,7 +97,7 @@ def test_each_bar_stands_over_its_own_partition():
     heights = layer(view, "bars", "ddcrp").y1[-1]
     tags = layer(view, "bars", "tables")
     for place, height in enumerate(heights / heights.sum()):
-        tables = np.array(tags.text[-1])[np.rint(tags.x0) == place]
+        tables = np.array(tags.text[-1])[np.rint((tags.x0 + tags.x1) / 2) == place]
         labels = brute.renumber([next(t for t in tables if name in t) for name in "ABCD"])
         assert height == pytest.approx(after[labels])
 

@@ -19,6 +19,10 @@ SEEDS = range(1, 41)
 row = "ABCDEFGH".index
 
 
+def plain(text):
+    return " ".join(text.split())
+
+
 def numbers(text):
     return [float(number) for number in re.findall(r"\d+(?:\.\d+)?", text)]
 
@@ -143,11 +147,14 @@ def test_the_script_works_out_the_same_key(seed):
 
 def test_the_key_is_only_where_it_was_asked_for():
     problems, view = problem_set(1), page.view(page.Settings(), Visit())
-    blank, key = (html.unescape(sheet(problems, 1, key=key)) for key in (False, True))
+    blank, key = (plain(html.unescape(sheet(problems, 1, key=key))) for key in (False, True))
+    views = [page.view(page.Settings(part=part), Visit()) for part in page.PARTS]
+    shown = plain(" ".join(card.panels[0].text for part in views for card in part.panels.panels))
     for problem in problems:
+        assert problem.prompt in shown
         assert problem.prompt in blank
         assert problem.prompt in key
         assert problem.working in key
-        assert problem.working not in blank + str(view.panels)
+        assert problem.working not in blank + shown
     assert list(view.results()) == ["problem"]
     assert "ddcrp" not in view.script()

@@ -17,12 +17,12 @@ def test_the_swap_plays_by_itself_and_moves_only_the_ddcrp(app):
     app.page.wait_for_function(f"new Set({heights}).size == 3")  # One leaps over, and one ducks under.
     app.page.wait_for_selector(".stage[data-still=true][data-frame='2']")
     assert queue(app) == queue(app, "crp") == "ACBD"
-    assert app.readout("CRP") == "0.0417 → 0.0417"
-    assert app.readout("ddCRP") == "0.0424 → 0.00574"
+    assert app.slot("crp") == "0.0417 → 0.0417"
+    assert app.slot("ddcrp") == "0.0424 → 0.00574"
     assert app.readout("Total variation") == "0.186"
     after = {name: app.marks("bars", name)["y1"] for name in ("crp", "ddcrp")}
     app.press("ArrowLeft")
-    assert (queue(app), app.slot("total"), app.readout("Total variation")) == ("ABCD", "0.0424", "0")
+    assert (queue(app), app.slot("ddcrp"), app.readout("Total variation")) == ("ABCD", "0.0424", "0")
     assert app.marks("bars", "crp")["y1"] == pytest.approx(after["crp"])
     assert len(after["crp"]) == 15
     assert app.marks("bars", "ddcrp")["y1"] != pytest.approx(after["ddcrp"])
@@ -32,7 +32,7 @@ def test_drags_swap_in_turn_and_the_link_keeps_them(app):
     app.open("exchangeability", frame=2).click("Put them back")
     assert (queue(app), app.readout("Total variation")) == ("ABCD", "0")
     app.drag("ddcrp", ("customers", 1), ("customers", 2))
-    assert (queue(app), app.slot("total")) == ("ACBD", "0.00574")
+    assert (queue(app), app.slot("ddcrp")) == ("ACBD", "0.0424 → 0.00574")
     app.drag("crp", ("customers", 1), ("customers", 3)).drag("ddcrp", ("customers", 0), ("customers", 1))
     assert queue(app) == "BCDA"
     assert queue(app.follow(app.stage.evaluate("root => root.stage.link()"))) == "BCDA"
@@ -43,16 +43,16 @@ def test_the_keyboard_swaps_customers_and_picks_a_partition(app):
     app.press("ArrowRight", "Enter", "ArrowRight", "ArrowRight", "Enter")
     assert queue(app) == "ADCB"
     app.press("Tab", "Enter")
-    assert (app.slot("tables"), app.readout("CRP")) == ("ABCD", "0.25 → 0.25")
+    assert (app.slot("tables"), app.slot("crp")) == ("ABCD", "0.25 → 0.25")
 
 
 def test_shuffle_and_a_picked_partition(app):
     app.open("exchangeability", frame=2).tap("bars", ("partitions", 14))
-    assert (app.slot("tables"), app.readout("ddCRP")) == ("A, B, C, D", "0.313 → 0.313")
+    assert (app.slot("tables"), app.slot("ddcrp")) == ("A, B, C, D", "0.313 → 0.313")
     orders = {queue(app.click("Shuffle").seek(-1)) for _ in range(3)}
     assert len(orders) > 1
     assert "ABCD" not in orders
-    assert app.readout("CRP") == "0.0417 → 0.0417"
+    assert app.slot("crp") == "0.0417 → 0.0417"
 
 
 def test_the_total_variation_vanishes_at_both_ends(app):

@@ -21,6 +21,8 @@ from explorer.view import Readout, Timeline, View
 
 SHUFFLES = 40
 MARKED = range(0, SHUFFLES + 1, 10)
+STEPS = [digit * 10**power for power in range(7) for digit in (1, 2, 5)]  # Between ticks.
+MOST_IN_A_ROW = 30  # Beyond this, each table gets a lane of its own.
 MOST_TO_CLICK = 60  # Beyond this, customers are too small to aim at.
 
 
@@ -45,7 +47,7 @@ def view(s: Settings) -> View:
             *(verdict(dd[0], p) for p in dd[1:]),
         ],
         equation=equation(
-            r"\ln P_\text{CRP}(z) = #crp \qquad \ln P_\text{ddCRP}(z) = #ddcrp",
+            r"\ln \, P_\text{CRP}(z) = #crp \qquad \ln \, P_\text{ddCRP}(z) = #ddcrp",
             crp=[*map(signed, crp)],
             ddcrp=[*map(signed, dd)],
         ),
@@ -60,6 +62,8 @@ def view(s: Settings) -> View:
 def queue(orders: Longs, labels: Longs) -> Picture:
     n = len(labels)
     customers, hint = hoppers(orders + 1, customer_names(n), labels), ""
+    if n > MOST_IN_A_ROW:
+        customers.y, customers.radius, customers.fit = 0.6 * (1 - labels), np.clip(400 / n, 4, 12), None
     if n <= MOST_TO_CLICK:
         customers.click = Pick("seating", (labels + np.eye(n, dtype=np.int64)) % TABLES)
         hint = "Click a customer to move it to the next table"
@@ -71,7 +75,7 @@ def plot(crp: Floats, dd: Floats) -> Picture:
     """Probabilities by their power of ten. Those that are zero get a line of their own at the bottom."""
     powers = np.array([crp, dd]) / math.log(10)
     possible = powers[np.isfinite(powers)]
-    step = max(1, math.ceil(np.ptp(possible) / 4))
+    step = next(step for step in STEPS if 5 * step >= np.ptp(possible))
     ticks = step * np.arange(math.floor(possible.min() / step), math.ceil(possible.max() / step) + 1)
     names = [*map(power_of_ten, ticks.tolist())]
     if np.isinf(powers).any():

@@ -14,7 +14,7 @@ from explorer.theme import INK, MUTED
 from explorer.timed import Party
 from explorer.timelines.partition_bars import partition_bars
 from explorer.timelines.possible_links import possible_links
-from explorer.timelines.trading import Swap, hoppers, time_axis
+from explorer.timelines.trading import Swap, hoppers
 from explorer.view import Readout, View
 
 
@@ -25,7 +25,7 @@ def view(s: Settings) -> View:
     labels = dd[0].labels[s.partition]
     old, new = partition_name(labels, names[0]), partition_name(labels, names[-1])
     chances = np.array([law.probabilities[s.partition] for law in dd])
-    bars = partition_bars(crp, dd, names, "All 15 partitions", picked=s.partition, size=1.3)
+    bars = partition_bars(crp, dd, names, "All 15 partitions", picked=s.partition, size=1.5)
     return View(
         idea="Names do not matter, even to the ddCRP. Only times do.",
         about="Now the customers stay where they are, and only their name tags move. Every distance is "
@@ -63,7 +63,7 @@ def queue(s: Settings, places: Longs, labels: Longs) -> Picture:
     tags.radius, tags.hollow, tags.drag = 13, 1, Swap("times")
     layers = [possible_links([s.party.prior.link_probabilities()], MUTED), people, tags]
     hint = "Drag a name onto another customer"
-    return Picture("queue", "Possible links", layers, (0.4, 4.6), (-0.75, 1), x_axis=time_axis(4), hint=hint)
+    return Picture("queue", "Possible links", layers, (0.4, 4.6), (-0.75, 1), hint=hint)
 
 
 def script(s: Settings) -> str:

@@ -13,7 +13,7 @@ from explorer.decays import DECAYS
 from explorer.equations import equation
 from explorer.handles import Pick
 from explorer.marks import Layer, Lines, Rects, Texts
-from explorer.panels import Column, Picture
+from explorer.panels import Axis, Column, Picture
 from explorer.scenes.exchangeability.settings import (
     NARROWEST,
     WIDEST,
@@ -78,13 +78,13 @@ def queue(s: Settings) -> Picture:
     layers = [possible_links([party.prior.link_probabilities() for party in parties], MUTED), customers]
     hint = "Drag a customer onto another to swap them"
     return Picture(
-        "queue", "Possible links", layers, (0.4, s.n + 0.6), (-0.62, 1), x_axis=time_axis(s.n), hint=hint
+        "queue", "Possible links", layers, (0.4, s.n + 0.6), (-0.8, 1), x_axis=time_axis(s.n), hint=hint
     )
 
 
 def plot(s: Settings, scales: Floats, distances: Floats, moved: float) -> Picture:
     x, here, stops = np.log10(scales), np.log10(s.scale), np.log10(STOPS)
-    top, parameter = 1.6 * max(distances.max(), moved, 0.01), DECAYS[s.decay].parameter
+    top, parameter = 1.5 * max(distances.max(), moved, 0.01), DECAYS[s.decay].parameter
     half = (stops[-1] - stops[0]) / (len(stops) - 1) / 2
     strips = Rects("scales", stops - half, 0, stops + half, top, 0, click=Pick("scale", STOPS))
     strips.names = [f"{parameter} {stop:g}" for stop in STOPS]
@@ -94,8 +94,17 @@ def plot(s: Settings, scales: Floats, distances: Floats, moved: float) -> Pictur
     line = Curve("curve", distances, ACCENT, moved)
     title = "Total variation under this permutation"
     picture = log_curves("curve", title, scales, [line], s.scale, parameter_label(s.decay), (0, top))
-    layers = [strips, area, *picture.layers, *ends(x[0], x[-1], top), label]
-    return replace(picture, layers=layers, legend={}, hint="Click the curve to go there", size=1.4)
+    drop = Lines("drop", [here, here], [0, moved], 1.5, dashed=True, colour=ACCENT)
+    drawn = [layer for layer in picture.layers if layer.id != "slider"]
+    layers = [strips, area, drop, *drawn, *ends(x[0], x[-1], top), label]
+    hint = "Click the curve to go there"
+    return replace(picture, layers=layers, y_axis=grid_up_to(0.75 * top), legend={}, hint=hint, size=1.4)
+
+
+def grid_up_to(height: float) -> Axis:
+    """Grid lines that stop short of the words at the top."""
+    step = next(step for step in (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5) if 3 * step >= height)
+    return Axis(ticks=np.arange(0, height, step))
 
 
 def ends(left: float, right: float, top: float) -> list[Layer]:
@@ -116,7 +125,9 @@ def meaning(s: Settings, moved: float, alone: float, from_crp: float) -> str:
         )
     if from_crp < 0.05:
         return "The weights are nearly equal, so this is nearly the CRP, which is exchangeable."
-    share = f"{moved:.1%} of the probability to other partitions"
+    if gap(moved) == "0":
+        return "This permutation happens to leave the law as it was. Another may not."
+    share = f"{100 * moved:.3g}% of the probability to other partitions"
     return (
         f"No permutation moves more than this one: {share}."
         if s.at_worst

@@ -7,7 +7,7 @@ import pandas as pd
 
 import ddcrp
 from ddcrp.arrays import Floats, Longs
-from explorer.chances import chance, change, gap, partition_name
+from explorer.chances import chance, gap, partition_name, so_far
 from explorer.equations import equation
 from explorer.marks import Texts
 from explorer.panels import Column, Picture, Row
@@ -22,10 +22,11 @@ from explorer.timed import Party, seating_links
 from explorer.timelines.link_graph import customer_names
 from explorer.timelines.partition_bars import partition_bars
 from explorer.timelines.possible_links import possible_links
-from explorer.timelines.trading import Swap, hoppers, time_axis
+from explorer.timelines.trading import Swap, hoppers
 from explorer.view import Readout, View
 
 NAMES = customer_names(4)
+BELOW = 58  # Pixels from a customer to its factor, which clears its self-link.
 
 
 def view(s: Settings) -> View:
@@ -40,12 +41,12 @@ def view(s: Settings) -> View:
         working("crp", "CRP", [party.crp for party in parties], labels, plain),
         working("ddcrp", "ddCRP", parties, labels, decayed),
     ]
-    bars = partition_bars(crp, dd, [NAMES], "All 15 partitions", picked=s.partition, size=1.3)
+    bars = partition_bars(crp, dd, [NAMES], "All 15 partitions", picked=s.partition, size=1.5)
     return View(
         idea="The CRP does not care who comes when. The ddCRP does.",
         about="A law is exchangeable if no partition's probability changes when customers trade times.\n"
-        "Under the CRP the factors change, but their product does not. Under a decay, tablemates who move "
-        "apart are less likely to link.",
+        "The CRP is, because only the sizes of its tables count. The ddCRP is not: tablemates who move apart "
+        "are less likely to link.",
         controls=[*order_controls(s), *decay_controls()],
         panels=Column([Row(workings), bars]),
         timeline=before_and_after(s),
@@ -55,23 +56,15 @@ def view(s: Settings) -> View:
             outcome(s.order, name, decayed, moved[-1]),
         ],
         equation=equation(
-            r"P(#tables) = \prod_i P(i \text{ takes one of its arrows}) = #total",
+            r"P_\text{CRP}(#tables) = #crp \qquad P_\text{ddCRP}(#tables) = #ddcrp",
             tables=tables,
-            total=[chance(p) for p in decayed],
+            crp=so_far(plain),
+            ddcrp=so_far(decayed),
         ),
-        readouts=[
-            compared("CRP", plain),
-            compared("ddCRP", decayed),
-            Readout("Total variation", [*map(gap, moved)]),
-        ],
+        readouts=[Readout("Total variation", [*map(gap, moved)])],
         results=lambda: results(crp, dd),
         script=lambda: script(s),
     )
-
-
-def compared(label: str, chances: Floats) -> Readout:
-    before, after = chances[0], chances[-1]
-    return Readout(label, [chance(before), chance(before), change(before, after)])
 
 
 def working(id: str, title: str, parties: Sequence[Party], labels: Longs, totals: Floats) -> Picture:
@@ -83,15 +76,17 @@ def working(id: str, title: str, parties: Sequence[Party], labels: Longs, totals
     customers.ring = np.outer([0, 1, 0], times[0] != times[-1])
     slots, colour = np.arange(1, 5), MUTED if id == "crp" else ACCENT
     factors = np.take_along_axis(chances.sum(axis=2), np.argsort(times), axis=1)
+    words, products = [[*map(chance, frame)] for frame in factors], [[chance(p)] for p in totals]
     layers = [
         possible_links(chances, labels),
-        Texts("factors", slots, -0.92, [[*map(chance, frame)] for frame in factors], room=0.8, colour=colour),
-        Texts("signs", slots + 0.5, -0.92, list("×××="), colour=MUTED),
-        Texts("total", 5.1, -0.92, [[chance(p)] for p in totals], size=21, bold=True, room=1, colour=colour),
+        Texts("time", 5.1, 0, "time →", size=14, colour=MUTED),
+        Texts("factors", slots, 0, words, dy=-BELOW, room=0.8, colour=colour),
+        Texts("signs", slots + 0.5, 0, list("×××="), dy=-BELOW, colour=MUTED),
+        Texts("total", 5.1, 0, products, size=22, bold=True, dy=-BELOW, room=1, colour=colour),
         customers,
     ]
     hint = "Every earlier customer weighs 1" if id == "crp" else "Drag a customer onto another to swap them"
-    return Picture(id, title, layers, (0.55, 5.6), (-1.12, 0.85), x_axis=time_axis(4), hint=hint)
+    return Picture(id, title, layers, (0.55, 5.6), (-1.4, 1), hint=hint)
 
 
 def who_moves(s: Settings) -> str:
@@ -109,7 +104,7 @@ def outcome(order: Longs, name: str, chances: Floats, moved: float) -> str:
     if gap(moved) == "0":
         return "Neither law has changed: with this decay, the order does not matter."
     if np.isclose(before, after, rtol=1e-9, atol=0):
-        return f"The CRP's bars stay still. Under the ddCRP {name} happens to as well, but others move."
+        return f"The CRP's bars stay still. Under the ddCRP {name} is unchanged, but not every partition is."
     if not (before and after):
         return f"The CRP's bars stay still. Under the ddCRP, {name} is now {'' if after else 'im'}possible."
     ratio = max(before, after) / min(before, after)
