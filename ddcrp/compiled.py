@@ -19,6 +19,7 @@ from ddcrp.arrays import Floats, Ints, Longs
 F = TypeVar("F", bound=Callable[..., Any])
 S = TypeVar("S", bound="Struct")
 
+VECTOR = 4
 _ELEMENTS: dict[Any, Any] = {Floats: np.float64, Ints: np.int32, Longs: np.int64}
 _NUMBA_TYPES: dict[Any, Any] = {float: types.float64, int: types.int64, bool: types.int64} | {
     hint: types.CPointer(numba.from_dtype(np.dtype(element))) for hint, element in _ELEMENTS.items()
@@ -30,17 +31,26 @@ def compiled(function: F) -> F:
     return _cached(numba.njit, function, nogil=True)
 
 
-def helper(function: F) -> F:
-    """Compile a function that only compiled code calls. It cannot allocate."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return numba.njit(function, error_model="numpy", **options)
+def helper(function: F, **options: bool) -> F:
+    """Compile, by its annotations, a function that only compiled code calls. It cannot allocate."""
+    options |= {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    dispatcher = numba.njit(function, error_model="numpy", **options)
+    hints = [hint for name, hint in get_type_hints(function).items() if name != "return"]
+    if all(hint in _NUMBA_TYPES for hint in hints):
+        # Numba would compile another copy for each literal, and each width of integer, that it is given.
+        resolve, arguments = dispatcher.get_call_template, tuple(_NUMBA_TYPES[hint] for hint in hints)
+        dispatcher.get_call_template = lambda args, kws: resolve(arguments, kws)
+    return dispatcher
 
 
 def inlined(function: F) -> F:
-    """A helper on a hot path, which is copied into its callers."""
-    dispatcher: Any = helper(function)
-    dispatcher.targetoptions["forceinline"] = True
-    return dispatcher
+    """A small helper on a hot path, which is copied into its callers."""
+    return helper(function, forceinline=True)
+
+
+def section(function: F) -> F:
+    """A large part of its one caller. It is pasted in before compiling, so that it is compiled only once."""
+    return numba.njit(function, inline="always")
 
 
 @functools.cache
@@ -151,3 +161,31 @@ def call(typing: Any, address: Any, *arguments: Any) -> Any:
         return builder.call(builder.inttoptr(values[0], kind.as_pointer()), passed)
 
     return types.float64(types.int64, types.StarArgTuple.from_types(arguments)), build
+
+
+@intrinsic
+def add_scaled(typing: Any, out: Any, first: Any, second: Any, factor: Any, length: Any) -> Any:
+    """``out = first + factor · second``, over a positive multiple of ``VECTOR`` doubles.
+
+    Rows of statistics are short, and LLVM's own vector loops spend longer starting than running.
+    """
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        vector, entry = ir.VectorType(ir.DoubleType(), VECTOR), builder.block
+        factors = ir.Constant(vector, None)
+        for lane in range(VECTOR):
+            factors = builder.insert_element(factors, values[3], ir.IntType(32)(lane))
+        loop, after = builder.append_basic_block(), builder.append_basic_block()
+        builder.branch(loop)
+        builder.position_at_end(loop)
+        k = builder.phi(values[4].type)
+        to, a, b = (builder.bitcast(builder.gep(start, [k]), vector.as_pointer()) for start in values[:3])
+        scaled = builder.fmul(factors, builder.load(b, align=8))
+        builder.store(builder.fadd(builder.load(a, align=8), scaled), to, align=8)
+        following = builder.add(k, k.type(VECTOR))
+        k.add_incoming(k.type(0), entry)
+        k.add_incoming(following, loop)
+        builder.cbranch(builder.icmp_signed("<", following, values[4]), loop, after)
+        builder.position_at_end(after)
+
+    return types.void(out, first, second, types.float64, types.int64), build

@@ -6,7 +6,7 @@ from ddcrp import partitions
 from ddcrp.arrays import Floats, Ints
 from ddcrp.compiled import callback
 from ddcrp.mcmc.kernel.closed import redraw_links
-from ddcrp.mcmc.kernel.moves import regroup
+from ddcrp.mcmc.kernel.moves import MOVE_FIELDS, REPERTOIRE, regroup
 from ddcrp.mcmc.kernel.record import TRACES, run
 from ddcrp.mcmc.layout import Layout
 from ddcrp.mcmc.learning import Learner
@@ -21,6 +21,7 @@ class Chain:
         self.learner: Learner | None = None
         if regroups:
             self.state.regroup = callback(regroup).address
+            self.state.repertoire = np.zeros(REPERTOIRE * MOVE_FIELDS, dtype=np.int32)
 
     def advance(self, draws: int, thin: int) -> tuple[Ints, Floats]:
         """The offsets ``(draws, N)`` and traces ``(draws, len(TRACES))`` of the next draws."""

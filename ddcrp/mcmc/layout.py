@@ -7,7 +7,7 @@ from scipy import sparse
 
 from ddcrp import checks, partitions
 from ddcrp.arrays import Floats, Ints, Longs
-from ddcrp.compiled import address_of, callback
+from ddcrp.compiled import VECTOR, address_of, callback
 from ddcrp.likelihoods.base import Bound
 from ddcrp.mcmc.kernel.draw import BLOCK
 from ddcrp.mcmc.kernel.rows import LOG_TINY, TINY
@@ -35,7 +35,9 @@ class Layout:
         statistics = self.bound.statistics[self.order]
         fields: dict[str, Any] = {"parameters": self.bound.parameters, "sparse": sparse.issparse(statistics)}
         if not fields["sparse"]:
-            return fields | {"statistics": statistics, "width": statistics.shape[1]}
+            width = statistics.shape[1]
+            padded = np.pad(statistics, ((0, 0), (0, -width % VECTOR)))
+            return fields | {"statistics": padded, "width": width, "stride": padded.shape[1]}
         used = np.union1d(0, statistics.indices)
         if self.n * len(used) > _MAX_TABLE_CELLS:
             raise ValueError(
@@ -43,7 +45,7 @@ class Layout:
                 f"{_MAX_TABLE_CELLS:,}. Leave out the rarest words."
             )
         rows = {"row_starts": statistics.indptr, "row_words": np.searchsorted(used, statistics.indices)}
-        return fields | rows | {"statistics": statistics.data, "width": len(used)}
+        return fields | rows | {"statistics": statistics.data, "width": len(used), "stride": len(used)}
 
     def _weights(self) -> dict[str, Any]:
         store = self.prior.store
@@ -82,10 +84,10 @@ class Layout:
         s.rows_used = n
         s.unused, s.active = np.arange(n + 4, dtype=np.int32), np.arange(s.width + 1, dtype=np.int32)
         s.n_active = 1 if s.sparse else s.width
-        subtrees = n * s.width if s.sequential and not s.sparse else 0
+        subtrees = n * s.stride if s.sequential and not s.sparse else 0
         candidates = dict.fromkeys(("offered", "masses", "offsets", "log_odds", "odds"), 2 * n + 4)
-        sizes = {"tables": (n + 4) * s.width, "subtrees": subtrees, "lanes": LANES * (n + 4)} | candidates
-        s.zero_the_rest(sizes | dict.fromkeys(("piece", "scratch"), s.width), n + 4)
+        sizes = {"tables": (n + 4) * s.stride, "subtrees": subtrees, "lanes": LANES * (n + 4)} | candidates
+        s.zero_the_rest(sizes | dict.fromkeys(("piece", "scratch"), s.stride), n + 4)
         return s
 
 

@@ -78,7 +78,7 @@ class Sampler:
         end, parts = self.done + checks.count("draws", draws), []
         with ThreadPoolExecutor(min(self.chains, _cores())) as threads:
             while self.done < end:
-                size = min(end - self.done, self.batch_size, self._effort.until_review(self.done))
+                size = self._effort.next_stop(self.done, min(end, self.done + self.batch_size)) - self.done
                 made = list(threads.map(self._advance_chain, range(self.chains), [size] * self.chains))
                 traces = np.stack([traces for _, traces in made])
                 parts.append([offsets for offsets, _ in made])

@@ -6,7 +6,7 @@ bound on their total probability, so the draw is exact, and its cost follows the
 
 import math
 
-from ddcrp.compiled import helper, inlined
+from ddcrp.compiled import helper, inlined, section
 from ddcrp.mcmc.kernel.rows import TINY, log_of, pick_edge, sum_by_table, sum_far_by_table, take_mass
 from ddcrp.mcmc.kernel.running import log_fade
 from ddcrp.mcmc.kernel.state import NOBODY, State, uniform
@@ -58,7 +58,7 @@ def choose(s: State, first: int, end: int, total: float) -> int:
     return first
 
 
-@inlined
+@section
 def _offer_row(s: State, i: int) -> tuple[int, int, float]:
     """Offer the near part of a stored row. Return the count, where the far part starts, and its log bound."""
     weights, first, end = s.weights, s.starts[i], s.ends[i]
@@ -90,7 +90,7 @@ def _offer_recent(s: State, i: int, count: int, k: int) -> None:
     s.log_odds[count] = log_fade(s, i, s.latest[table]) + gain(s, table)
 
 
-@inlined
+@section
 def _offer_running(s: State, i: int) -> tuple[int, int, float]:
     """The same for running weights, where the far tables are the first few of ``recent``."""
     count, best, bound = 1, s.log_alpha, 0.0
@@ -120,7 +120,7 @@ def _offer_far(s: State, i: int, count: int, far: int) -> int:
     return end
 
 
-@inlined
+@section
 def draw(s: State, i: int) -> int:
     """Draw the table that the piece joins, or NOBODY for a self-link. For stored weights, set ``edges[i]``."""
     s.masses[0], s.log_odds[0] = 1.0, s.log_alpha

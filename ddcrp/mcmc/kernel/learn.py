@@ -5,7 +5,7 @@ For a sequential prior the links are summed out too, since they pin the decay fa
 
 import math
 
-from ddcrp.compiled import call, helper, inlined
+from ddcrp.compiled import call, helper, section
 from ddcrp.mcmc.kernel.closed import log_table_weight, set_fades, times
 from ddcrp.mcmc.kernel.record import log_link_weights
 from ddcrp.mcmc.kernel.state import State, uniform
@@ -37,7 +37,7 @@ def _log_alpha_density(s: State, log_alpha: float, self_links: int) -> float:
     return (hyper if s.learns_alpha else 0.0) + self_links * log_alpha - s.log_normaliser
 
 
-@inlined
+@section
 def _slice_alpha(s: State, self_links: int) -> None:
     """Neal's slice sampler, with stepping out and shrinking."""
     now, width = s.log_alpha, 4 / math.sqrt(1 + self_links)
@@ -107,7 +107,7 @@ def _log_mean_total(s: State) -> float:
     return math.log(total)
 
 
-@inlined
+@section
 def _step_decay(s: State, density: float, self_links: int) -> float:
     """One Metropolis step. Half of them carry α along with the weights, since only their ratio matters."""
     carries, u = int(s.learns_alpha and uniform(s) < 0.5), uniform(s)

@@ -1,6 +1,6 @@
 """Finding the piece that a cut link leaves: the customer, and everyone whose links lead to it."""
 
-from ddcrp.compiled import at, helper, inlined
+from ddcrp.compiled import add_scaled, at, helper, inlined
 from ddcrp.mcmc.kernel.state import NOBODY, State
 from ddcrp.mcmc.kernel.tables import add_to_piece, clear_piece, spare
 
@@ -62,18 +62,15 @@ def walk_piece(s: State, i: int) -> None:
 @helper
 def sum_subtrees(s: State) -> None:
     """Every customer's piece, in one backward pass. A forward sweep changes none before its turn."""
-    subtrees, statistics, width = s.subtrees, s.statistics, s.width
-    for k in range(s.n * width):
-        subtrees[k] = statistics[k]
+    subtrees, stride = s.subtrees, s.stride
+    add_scaled(subtrees, s.statistics, s.statistics, 0.0, s.n * stride)
     for i in range(s.n - 1, 0, -1):
         if s.links[i] != i:
-            child, parent = at(subtrees, i * width), at(subtrees, s.links[i] * width)
-            for k in range(width):
-                parent[k] += child[k]
+            parent = at(subtrees, s.links[i] * stride)
+            add_scaled(parent, parent, at(subtrees, i * stride), 1.0, stride)
 
 
 @inlined
 def recall_piece(s: State, i: int) -> None:
-    piece, subtree = s.piece, at(s.subtrees, i * s.width)
-    for k in range(s.width):
-        piece[k] = subtree[k]
+    subtree = at(s.subtrees, i * s.stride)
+    add_scaled(s.piece, subtree, subtree, 0.0, s.stride)

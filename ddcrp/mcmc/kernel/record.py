@@ -9,7 +9,7 @@ from ddcrp.mcmc.kernel.rows import take_mass
 from ddcrp.mcmc.kernel.running import log_fade
 from ddcrp.mcmc.kernel.state import LANES, State
 
-TRACES = ("log_joint", "n_tables", "largest_table", "log_alpha", "log_decay")
+TRACES = ("log_joint", "n_tables", "largest_table", "log_alpha", "log_decay", "log_marginal")
 
 
 @helper
@@ -31,16 +31,17 @@ def log_link_weights(s: State) -> float:
 @inlined
 def _record(s: State, offsets: Ints, traces: Floats) -> None:
     links, labels, lanes = s.links, s.labels, s.lanes
-    self_links, largest, log_joint = 0, 0.0, log_link_weights(s) - s.log_normaliser
+    self_links, largest, log_marginal = 0, 0.0, 0.0
     for i in range(s.n):
         offsets[i] = links[i] - i
         self_links += links[i] == i
         lanes[LANES * labels[i] + (i & (LANES - 1))] += 1
     for table in range(s.rows_used):
         largest = max(largest, take_mass(s, table))
-        log_joint += s.scores[table]
-    traces[0], traces[1], traces[2] = log_joint + self_links * s.log_alpha, s.n_tables, largest
-    traces[3], traces[4] = s.log_alpha, s.log_decay
+        log_marginal += s.scores[table]
+    log_prior = log_link_weights(s) + self_links * s.log_alpha - s.log_normaliser
+    traces[0], traces[1], traces[2] = log_prior + log_marginal, s.n_tables, largest
+    traces[3], traces[4], traces[5] = s.log_alpha, s.log_decay, log_marginal
 
 
 @compiled

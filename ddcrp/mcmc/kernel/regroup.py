@@ -10,6 +10,7 @@ from ddcrp.mcmc.kernel.state import NOBODY, State
 from ddcrp.mcmc.kernel.tables import add_to_piece, clear_piece, close, piece_score, shift_piece, spare
 
 BOTH = 2
+_WORK_A_MEMBER = 10
 
 
 @helper
@@ -23,7 +24,7 @@ def gather(s: State, a: int, b: int) -> None:
             s.members[count], s.sides[count], i = i, 0, s.successors[i]
         count += 1
     s.n_members = count
-    s.work += count
+    s.work += count * _WORK_A_MEMBER
 
 
 @helper
@@ -75,4 +76,7 @@ def commit(s: State, a: int, b: int) -> None:
             sum_side(s, side)
             shift_piece(s, table, 1.0, piece_score(s))
             s.table_weights[table] = s.side_weights[side]
-    s.stale = True
+    moved = 0
+    for k in range(s.n_members):
+        moved += s.sides[k] != s.proposed[k]
+    s.moved, s.stale = min(moved, s.n_members - moved), True

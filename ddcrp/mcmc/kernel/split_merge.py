@@ -6,7 +6,7 @@ predictive density on a side times a guess at its weight there (Dahl's sequentia
 
 import math
 
-from ddcrp.compiled import helper, inlined
+from ddcrp.compiled import helper, inlined, section
 from ddcrp.mcmc.kernel.closed import times
 from ddcrp.mcmc.kernel.regroup import BOTH, commit, gather, prior_change, sum_side
 from ddcrp.mcmc.kernel.running import log_fade
@@ -21,8 +21,7 @@ from ddcrp.mcmc.kernel.tables import (
 )
 
 # No side is ruled out by the guess at its weight, which is only a guess.
-_LEAST_PULL = 0.05
-_WORK_TO_PLACE = 8
+_LEAST_PULL = 0.005
 
 
 @inlined
@@ -65,7 +64,6 @@ def _allocate(s: State, anchor0: int, anchor1: int, as_now: bool, give_up: float
             s.proposed[k] = side
             pull0, pull1 = pull0 + 1 - side, pull1 + side
             k += direction
-            s.work += _WORK_TO_PLACE
     s.own = s.scores[table0] + s.scores[table1]
     if s.sparse:
         sum_side(s, BOTH)
@@ -74,7 +72,7 @@ def _allocate(s: State, anchor0: int, anchor1: int, as_now: bool, give_up: float
     return logs + math.log(product)
 
 
-@helper
+@section
 def split_or_merge(s: State, i: int, j: int, deal_again: bool) -> None:
     a, b = s.labels[i], s.labels[j]
     if a == b and deal_again:

@@ -23,10 +23,11 @@ class State(Struct):
     learn: int
     redraw_links: int
 
-    # The likelihood. Sparse statistics keep row i's values and words from row_starts[i] on.
+    # The likelihood. Dense rows are padded to ``stride``. Sparse ones keep row i's values and words from row_starts[i] on.
     formula: int
     parameters: Floats
     width: int
+    stride: int
     sparse: bool
     statistics: Floats
     row_starts: Longs
@@ -103,9 +104,15 @@ class State(Struct):
     successors: Ints
     counts: Ints
 
-    # Moves between partitions: how many to try a sweep, the work they took, and the sides of two tables.
-    tries: float
+    # Work is counted, not timed, so that a seed gives the same draws on any machine. A unit is 1 or 2 ns.
     work: int
+    move_work: int
+
+    # Moves between partitions: how many to try a sweep, those known to work, and the sides of two tables.
+    tries: float
+    repertoire: Ints
+    n_known: int
+    moved: int
     table_weights: Floats
     side_weights: Floats
     fades: Floats

@@ -6,7 +6,7 @@ weighs each table's likelihood ratio by a guess at its prior weight, and the exa
 
 import math
 
-from ddcrp.compiled import helper, inlined
+from ddcrp.compiled import section
 from ddcrp.mcmc.kernel.draw import choose, fill_odds, gain
 from ddcrp.mcmc.kernel.regroup import commit, gather, prior_change
 from ddcrp.mcmc.kernel.rows import TINY, take_mass
@@ -16,7 +16,7 @@ from ddcrp.mcmc.kernel.tables import add_to_piece, clear_piece, score_parts
 _LOOK = 128
 
 
-@inlined
+@section
 def _guess_weights(s: State, i: int, low: int, high: int) -> None:
     """Sum into the lanes each table's weight on the stretch, from up to ``_LOOK`` customers either side."""
     labels, lanes, fades = s.labels, s.lanes, s.fades
@@ -30,7 +30,7 @@ def _guess_weights(s: State, i: int, low: int, high: int) -> None:
         lanes[LANES * labels[j] + (j & (LANES - 1))] += weight
 
 
-@helper
+@section
 def move_stretch(s: State, i: int, low: int, high: int) -> None:
     """Move those from ``low`` to ``high`` inclusive who sit with ``i``, which is one of them."""
     old = s.old = s.labels[i]
@@ -54,7 +54,7 @@ def move_stretch(s: State, i: int, low: int, high: int) -> None:
                 now = count if table == old else now
                 s.offered[count], s.masses[count], s.log_odds[count] = table, mass, gain(s, table)
                 count += 1
-    s.work += high - low + 4 * count + 16
+    s.work += high - low + min(s.n, 2 * _LOOK) + s.rows_used
     chosen = choose(s, 0, count, fill_odds(s, 0, count)[1])
     if now == NOBODY or chosen == now:
         return

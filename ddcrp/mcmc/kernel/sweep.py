@@ -1,7 +1,7 @@
 """The sampler of Blei and Frazier: cut each customer's link in turn, and draw it again."""
 
 from ddcrp.arrays import Floats
-from ddcrp.compiled import helper, inlined
+from ddcrp.compiled import section
 from ddcrp.mcmc.kernel.draw import draw, gain
 from ddcrp.mcmc.kernel.pieces import attach, detach, list_children, recall_piece, sum_subtrees, walk_piece
 from ddcrp.mcmc.kernel.running import seat, touch
@@ -11,7 +11,7 @@ from ddcrp.mcmc.kernel.tables import move_piece, note_overlap, rebuild_tables, s
 _REBUILD_EVERY = 32
 
 
-@helper
+@section
 def _begin(s: State) -> None:
     if s.sweeps % _REBUILD_EVERY == 0:
         rebuild_tables(s)
@@ -26,7 +26,7 @@ def _begin(s: State) -> None:
     s.sweeps += 1
 
 
-@inlined
+@section
 def _cut(s: State, i: int) -> None:
     # In a sequential sweep the labels of later customers are stale, but the link's target has had its turn.
     target = s.links[i]
@@ -41,7 +41,7 @@ def _cut(s: State, i: int) -> None:
     score_parts(s)
 
 
-@inlined
+@section
 def _relink(s: State, i: int) -> None:
     table, mark = draw(s, i), spare(s)
     opens = table == NOBODY
@@ -63,7 +63,7 @@ def _relink(s: State, i: int) -> None:
             s.labels[s.members[k]] = home
 
 
-@helper
+@section
 def _report(s: State, i: int, log_ratios: Floats) -> None:
     for j in range(s.n):
         stale = s.sequential and j > i and s.links[j] != j

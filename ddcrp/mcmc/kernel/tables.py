@@ -1,57 +1,74 @@
 """The statistics and log marginals of the tables, and of the piece that moves between them."""
 
-from ddcrp.compiled import at, call, helper, inlined
+from ddcrp.compiled import add_scaled, at, call, helper, inlined
 from ddcrp.mcmc.kernel.state import State
+
+_WORK_A_SCORE = 15
+
+
+@helper
+def _clear_words(s: State) -> None:
+    for k in range(s.n_active):
+        s.piece[s.active[k]] = 0.0
+    s.n_active = 1
+
+
+@helper
+def _add_words(s: State, customer: int) -> None:
+    piece, active, n_active = s.piece, s.active, s.n_active
+    for k in range(s.row_starts[customer], s.row_starts[customer + 1]):
+        word = s.row_words[k]
+        active[n_active] = word
+        n_active += (piece[word] == 0.0) & (word != 0)
+        piece[word] += s.statistics[k]
+    s.n_active = n_active
+
+
+@helper
+def _score_words(s: State, table: int, times: float) -> float:
+    """Only the piece's words change the score, so the rest are never read."""
+    row, piece, active, scratch, score = (
+        at(s.tables, table * s.stride),
+        s.piece,
+        s.active,
+        s.scratch,
+        s.scores[table],
+    )
+    for k in range(s.n_active):
+        scratch[k] = row[active[k]] + times * piece[active[k]]
+    score += call(s.formula, scratch, s.n_active, s.parameters)
+    if s.in_use[table]:
+        for k in range(s.n_active):
+            scratch[k] = row[active[k]]
+        score -= call(s.formula, scratch, s.n_active, s.parameters)
+    s.work += 2 * s.n_active
+    return score
 
 
 @inlined
 def clear_piece(s: State) -> None:
-    piece = s.piece
     if s.sparse:
-        for k in range(s.n_active):
-            piece[s.active[k]] = 0.0
-        s.n_active = 1
+        _clear_words(s)
     else:
-        for k in range(s.width):
-            piece[k] = 0.0
+        add_scaled(s.piece, s.piece, s.piece, -1.0, s.stride)
 
 
 @inlined
 def add_to_piece(s: State, customer: int) -> None:
-    piece = s.piece
     if s.sparse:
-        active, n_active = s.active, s.n_active
-        for k in range(s.row_starts[customer], s.row_starts[customer + 1]):
-            word = s.row_words[k]
-            active[n_active] = word
-            n_active += (piece[word] == 0.0) & (word != 0)
-            piece[word] += s.statistics[k]
-        s.n_active = n_active
+        _add_words(s, customer)
     else:
-        row = at(s.statistics, customer * s.width)
-        for k in range(s.width):
-            piece[k] += row[k]
-
-
-@inlined
-def _score(s: State, table: int, times: float) -> float:
-    """``log m`` of a table with the piece added so many times; if sparse, of the piece's words only."""
-    row, piece, scratch = at(s.tables, table * s.width), s.piece, s.scratch
-    if s.sparse:
-        for k in range(s.n_active):
-            scratch[k] = row[s.active[k]] + times * piece[s.active[k]]
-    else:
-        for k in range(s.width):
-            scratch[k] = row[k] + times * piece[k]
-    return call(s.formula, scratch, s.n_active, s.parameters)
+        add_scaled(s.piece, s.piece, at(s.statistics, customer * s.stride), 1.0, s.stride)
 
 
 @inlined
 def score_with_piece(s: State, table: int, times: float) -> float:
-    """``log m`` of a table with the piece added (``times`` = 1) or taken away (−1)."""
+    """``log m`` of a table with the piece added so many times: once, or −1 to take it away."""
+    s.work += s.n_active + _WORK_A_SCORE
     if s.sparse:
-        return s.scores[table] + _score(s, table, times) - _score(s, table, 0.0)
-    return _score(s, table, times)
+        return _score_words(s, table, times)
+    add_scaled(s.scratch, at(s.tables, table * s.stride), s.piece, times, s.stride)
+    return call(s.formula, s.scratch, s.width, s.parameters)
 
 
 @inlined
@@ -62,7 +79,7 @@ def spare(s: State) -> int:
 
 @inlined
 def piece_score(s: State) -> float:
-    return _score(s, spare(s), 1.0)
+    return score_with_piece(s, spare(s), 1.0)
 
 
 @inlined
@@ -77,14 +94,13 @@ def score_parts(s: State) -> None:
 @inlined
 def piece_overlap(s: State) -> float:
     """``log m(A + A) / m(A)²``. By Cauchy–Schwarz, the mean of two overlaps bounds the gain of a merge."""
-    return _score(s, spare(s), 2.0) - 2 * s.own
+    return score_with_piece(s, spare(s), 2.0) - 2 * s.own
 
 
 @helper
 def note_overlap(s: State, table: int) -> None:
-    row = at(s.tables, table * s.width)
-    for k in range(s.width):
-        s.scratch[k] = 2 * row[k]
+    row = at(s.tables, table * s.stride)
+    add_scaled(s.scratch, row, row, 1.0, s.stride)
     overlap = call(s.formula, s.scratch, s.width, s.parameters) - 2 * s.scores[table]
     s.peak_overlap = max(s.peak_overlap, overlap)
 
@@ -96,9 +112,12 @@ def shift_piece(s: State, table: int, times: float, score: float) -> None:
         s.in_use[table] = 1
         s.n_tables += 1
         s.rows_used = max(s.rows_used, table + 1)
-    row = at(s.tables, table * s.width)
-    for k in range(s.n_active):
-        row[s.active[k]] += times * s.piece[s.active[k]]
+    row = at(s.tables, table * s.stride)
+    if s.sparse:
+        for k in range(s.n_active):
+            row[s.active[k]] += times * s.piece[s.active[k]]
+    else:
+        add_scaled(row, row, s.piece, times, s.stride)
     s.scores[table] = score
     if s.lazy:
         note_overlap(s, table)
@@ -108,7 +127,7 @@ def shift_piece(s: State, table: int, times: float, score: float) -> None:
 def close(s: State, table: int) -> None:
     """Empty a table that holds just the piece."""
     for k in range(s.n_active):
-        s.tables[table * s.width + s.active[k]] = 0.0
+        s.tables[table * s.stride + s.active[k]] = 0.0
     s.scores[table] = 0.0
     s.in_use[table] = 0
     s.n_tables -= 1
@@ -153,7 +172,7 @@ def rebuild_tables(s: State) -> None:
             s.labels[i] = table
             i = s.successors[i]
         for k in range(s.n_active):
-            s.tables[old * s.width + s.active[k]] = 0.0
+            s.tables[old * s.stride + s.active[k]] = 0.0
         s.in_use[old], s.scores[old] = 0, 0.0
         if s.heads[old] >= 0:
             shift_piece(s, table, 1.0, piece_score(s))
