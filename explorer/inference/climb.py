@@ -73,10 +73,12 @@ def _climb(problem: Problem, start: str, seed: int) -> Climb:
     elbos = {name: np.array([step.lower_bound for step in run]) for name, run in runs.items()}
     whole = partial(ddcrp.variational, *model, start=start, restarts=1, tol=TOLERANCE, seed=seed)
     steps = runs[start]
+    # Colours are dealt backwards, so that the final tables get the most distinct ones.
+    estimates = [step.point_estimate() for step in steps]
     return Climb(
         elbos.pop(start),
         np.array([step.link_probabilities() for step in steps]),
-        table_colours([step.point_estimate() for step in steps]),
+        table_colours(estimates[::-1], before=estimates[-1])[::-1],
         np.array([step.coclustering() for step in steps]),
         steps[-1].converged,
         _timed(lambda: whole().coclustering()).seconds,

@@ -76,8 +76,9 @@ def _cut(before: Shot, step: ddcrp.GibbsStep) -> Shot:
 
 
 def _stride(done: int, n: int) -> int:
-    """How many steps one shot covers: it grows by one with each sweep, from 1 to a whole sweep."""
-    return int(np.clip((done - 1) // n + 1 - 2 * SLOW_SWEEPS, 1, n))
+    """How many steps one shot covers. It divides a sweep evenly, and grows until it is a whole one."""
+    most = max(1, (done - 1) // n + 1 - 2 * SLOW_SWEEPS)
+    return max(size for size in range(1, n + 1) if n % size == 0 and size <= most)
 
 
 def seconds(shots: list[Shot]) -> np.ndarray:

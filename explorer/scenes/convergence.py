@@ -35,7 +35,7 @@ PRESETS = {
     "bad": Problem((-4.0, -4.0, 0.0, 0.0, 4.0, 4.0), 1e-4, spread=5.0),
     "large": Problem(tuple(np.ravel(SEGMENTS.x).round(2).tolist()), 0.01, 2.0, spread=5.0),
 }
-TABS = {"exact": "Against the exact answer", "checks": "R̂ and effective draws", "pairs": "Co-clustering"}
+TABS = {"exact": "Against exact", "checks": "Diagnostics", "pairs": "Co-clustering"}
 # Chains that pass every check while this far from the exact posterior are stuck in the same place.
 FOOLED = 0.3
 

@@ -106,7 +106,7 @@ def caption(shot: Shot) -> str:
         if step.split:
             return f"Cut. {who} drops its link to {old}, and the piece {piece} splits from the table."
         if old == who:
-            return f"Cut. {who} drops its self-link, which splits nothing. Its piece is the whole table, {piece}."
+            return f"Cut. {who} drops its self-link, which splits nothing. Its piece is all of {piece}."
         return f"Cut. {who} drops its link to {old}, which was on a cycle: {piece} still hangs together."
     if shot.phase == "weigh":
         if np.count_nonzero(step.weights) == 1:

@@ -51,7 +51,8 @@ NO_CYCLES = (
     "Each iteration sweeps backwards to add up every customer's followers, and then forwards to update "
     "the links.\n"
     "When links may go both ways, A can follow B while B follows A. Nobody is first "
-    "or last, and a table need not have a self-link to stand for it.\nSo the variational method needs a sequential prior."
+    "or last, and a table need not have a self-link to stand for it.\n"
+    "So the variational method needs a sequential prior."
 )
 
 
@@ -155,8 +156,8 @@ def conclusion(climb: Climb, exact: np.ndarray) -> str:
     if abs(said - truth) < 0.05:
         return "Settled, and within 0.05 of the exact answer for every pair."
     verdict = "too sure" if abs(said - 0.5) > abs(truth - 0.5) else "not exact"
-    pair = f"{NAMES[i]} with {NAMES[j]}"
-    return f"Settled, but {verdict}: q seats {pair} {said:.0%} of the time, and the posterior {truth:.0%}."
+    pair = f"P({NAMES[i]} with {NAMES[j]})"
+    return f"Settled, but {verdict}: q puts {pair} at {said:.2f}, and the exact answer is {truth:.2f}."
 
 
 def errors(found: Comparison | None) -> list[str]:
@@ -178,7 +179,8 @@ def live_equation(found: Comparison | None) -> Equation:
             "gap": written(gaps(found.climb, evidence[0])),
         }
     return equation(
-        r"\log \, p(x) = \text{ELBO} + \text{KL}(q \parallel \text{posterior}) \qquad #evidence = #elbo + #gap",
+        r"\log \, p(x) = \text{ELBO} + \text{KL}(q \parallel \text{posterior}) \qquad"
+        " #evidence = #elbo + #gap",
         **slots,
     )
 
@@ -189,10 +191,11 @@ def question() -> Question:
     truth = ddcrp.exact(*model).coclustering()[pair]
     said = ddcrp.variational(*model, start="singletons", tol=TOLERANCE).coclustering()[pair]
     return Question(
-        f"A group between two tables joins the first {truth:.0%} of the time. What will q say?",
+        f"A group is torn between two tables: the posterior gives the first {truth:.0%}. "
+        "What will q give it?",
         ["About half", "All or nothing"],
         answer=int(abs(said - 0.5) > 0.25),
-        why=f"It says {said:.0%}. To change sides, several links must agree. "
+        why=f"It gives {said:.0%}. To change sides, several links must agree. "
         "Independent links cannot, so q picks one side.",
         show=Button("Show me", {"preset": "sure"}),
     )

@@ -31,7 +31,7 @@ def chains_picture(values: Sequence[float], run: list[Checkpoint], trace: str, t
         *(_traces(run, trace) if len(run) > 1 else []),
     ]
     return Picture(
-        "chains", title, layers, (0, CHAINS), (0, 1), hint="by sweep, with warm-up shaded", size=1.2
+        "chains", title, layers, (-0.1, CHAINS), (0, 1), hint="by sweep, with warm-up shaded", size=1.2
     )
 
 
@@ -55,13 +55,23 @@ def _seating(values: Sequence[float], run: list[Checkpoint]) -> list[Layer]:
     return [Arrows("links", "customers", links, width=1.6, bend=0.3, colour=colours), dots]
 
 
+def _scale(values: np.ndarray) -> Texts:
+    """The lowest and highest value of any trace."""
+    ends = np.array([values.min(), values.max()])
+    words = [f"{end:.{int(abs(end) < 100)}f}".removesuffix(".0").replace("-", "−") for end in ends]
+    return Texts(
+        "scale", 0.04, _scaled(ends, _TRACE), words, size=12.5, align="right", room=0.2, colour=MUTED
+    )
+
+
 def _traces(run: list[Checkpoint], name: str) -> list[Layer]:
     """Sweeps are on a log scale, as the checkpoints are. All chains share one vertical scale."""
     sweeps = np.array([point.sweep for point in run])
     span = np.log(max(SWEEPS, sweeps[-1]))
     grid = np.exp(np.linspace(0, span, _MOST_POINTS)).round().astype(int)
     shown = np.union1d(grid[grid <= sweeps[-1]], sweeps[1:])
-    y = _scaled(run[-1].traces[name][:, shown - 1], _TRACE)
+    values = run[-1].traces[name][:, shown - 1]
+    y = _scaled(values, _TRACE)
 
     def across(at: np.ndarray) -> np.ndarray:
         return _LEFTS + _WIDTH * np.log(at) / span
@@ -71,6 +81,7 @@ def _traces(run: list[Checkpoint], name: str) -> list[Layer]:
     heads = np.searchsorted(shown, sweeps)
     warm = across(np.array([1, WARMUP]))
     return [
+        _scale(values),
         Rects("warmup", warm[:, 0], _TRACE[0] - 0.02, warm[:, 1], _TRACE[1] + 0.02, 0.4, colour=FAINT),
         Texts(
             "ticks",

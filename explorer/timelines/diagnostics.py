@@ -9,7 +9,7 @@ from ddcrp.diagnostics import MAX_R_HAT, MIN_ESS
 from explorer.inference.chains import CHAINS, LAGS, SWEEPS, WARMUP, Checkpoint, Diagnosis
 from explorer.marks import Dots, Layer, Lines, Texts
 from explorer.panels import Axis, Picture
-from explorer.theme import ACCENT, GOOD, INK
+from explorer.theme import ACCENT, GOOD, INK, WARM
 from explorer.timelines.posterior import exact_bars, heat, waiting_note
 
 _WORST_R_HAT = 1.6
@@ -105,15 +105,22 @@ def _autocorrelation(run: list[Checkpoint], trace: str) -> Picture:
     lines = series(run, padded, np.full((CHAINS, LAGS + 2), np.nan))
     stuck = series(run, lambda d: np.isnan(d.autocorrelation[trace][:, 0]).sum(), 0)
     y = np.maximum(lines.reshape(len(lines), -1), -0.4)
+    notes = [[f"{count} of {CHAINS} traces are flat" if count else ""] for count in stuck]
+    layers = [
+        Lines("curves", np.tile(np.arange(LAGS + 2), CHAINS), y, 1.6, colour=ACCENT, opacity=0.7),
+        Texts("flat", LAGS, 0.8, notes, size=14, align="right", colour=WARM),
+    ]
+    lags, heights = Axis("lag, in sweeps", range(0, LAGS + 1, 10)), Axis(ticks=[0, 0.5, 1])
     return Picture(
         "autocorrelation",
         "Autocorrelation",
-        [Lines("curves", np.tile(np.arange(LAGS + 2), CHAINS), y, 1.6, colour=ACCENT, opacity=0.7)],
+        layers,
         (0, LAGS),
         (-0.4, 1),
-        x_axis=Axis("lag, in sweeps", range(0, LAGS + 1, 10)),
-        y_axis=Axis(ticks=[0, 0.5, 1]),
-        hint=[f"{count} of {CHAINS} traces flat" if count else "of each trace" for count in stuck],
+        False,
+        lags,
+        heights,
+        hint="of each trace",
     )
 
 

@@ -65,7 +65,7 @@ def links_picture(values: Sequence[float], shots: list[Shot], work: Working) -> 
     options = Arrows(
         "options", "customers", np.arange(n), work.who[:, None], colour=MUTED, head=False, bend=0.13
     )
-    options.width, options.opacity = 1 + 11 * work.probabilities, 0.45 * weighing
+    options.width, options.opacity = 1 + 7 * work.probabilities, 0.45 * weighing
     links = np.array([shot.links for shot in shots])
     arrows = Arrows("links", "customers", links, width=2.4 + 1.4 * active, colour=colours, bend=0.13)
     return Picture(

@@ -42,10 +42,10 @@ def exact_bars(
     )
     names = [*(spelled(exact.labels[row]) for row in top), f"{len(exact.labels) - len(top)} others"]
     y, reach = np.arange(rows), min(1.0, 1.3 * truth.max())
-    left, right = (-0.8, 1.75) if rows > 6 else (-0.42, 1.42)
+    left, right = (-0.95, 1.8) if rows > 6 else (-0.42, 1.42)
     numbers: dict[str, Any] = {"size": 14, "align": "right"}
     layers: list[Layer] = [
-        Texts("names", 0, y, names, size=14, align="right", dx=-10),
+        Texts("names", 0, y, names, size=14, align="right", dx=-8, room=-1.25 * left * reach),
         Rects("sampled", 0, y - 0.24, np.minimum(shares, reach), y + 0.24, colour=ACCENT),
         Rects("exact", 0, y - 0.37, truth[0], y + 0.37, shade=0, outline=1.5),
         Texts(
@@ -61,8 +61,9 @@ def exact_bars(
     ]
     if now is not None:
         panel["legend"] = {"now": FAINT, **panel["legend"]}
-        row = np.append(top, -1) == np.where(np.isin(now, top), now, -1)[:, None]
-        at = row.argmax(axis=1)[:, None]
+        row_of = np.full(len(exact.labels), len(top))
+        row_of[top] = np.arange(len(top))
+        at = row_of[np.asarray(now)][:, None]
         layers.insert(
             0,
             Rects(
@@ -99,6 +100,6 @@ def heat_picture(id: str, title: str, together: ArrayLike | None, hint: Text = "
     words = ["always", "together", "never"]
     key = [
         Heat("key", np.linspace(1, 0, 32)[:, None], (1.1, 0, 1.16, 1)),
-        Texts("key-words", 1.2, [0.95, 0.5, 0.05], words, size=13, align="left", colour=MUTED),
+        Texts("key-words", 1.2, [0.95, 0.82, 0.05], words, size=13, align="left", colour=MUTED),
     ]
     return Picture(id, title, [*heat(id, together), *key], (-0.1, 1.6), (-0.1, 1), equal=True, hint=hint)

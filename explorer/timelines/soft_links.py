@@ -35,41 +35,35 @@ def ascent(climb: Climb | None, log_evidence: float | None) -> Picture:
     if climb is None or log_evidence is None:
         return Picture("elbo", "The climb", [waiting_note()], (0, 1), (0, 1))
     frames, last = np.arange(len(climb.elbo)), max(len(climb.elbo) - 1, 4)
-    # A first step can dwarf all the others, so the start may lie below the picture.
     kl = gaps(climb, log_evidence)
-    depth = max(min(kl[0], 4 * kl[1]), 1.5 * kl[-1], 2.0)
-    floor = log_evidence - 1.06 * depth
+    # A first step can dwarf all the others, so the start may lie below the picture.
+    depth = 1.06 * max(min(kl[0], 4 * kl[1]), 1.5 * kl[-1], 2.0)
+    floor, right = log_evidence - depth, 1.36 * last
     x, y = frames[:, None], np.maximum(climb.elbo, floor)[:, None]
+    beside = np.where(kl[:, None] > 0.25 * depth, (y + log_evidence) / 2, y - 0.1 * depth)
+    labels = [[f"KL = {gap:.2f}"] for gap in kl]
     layers: list[Layer] = [
         *_rivals(climb, last, floor),
-        Lines("evidence", [0, 1.36 * last], [log_evidence] * 2, 2, dashed=True, colour=INK),
+        Lines("evidence", [0, right], [log_evidence] * 2, 2, dashed=True, colour=INK),
         Texts("ceiling", 0, log_evidence, "exact log evidence", size=14, align="left", dy=11),
         Lines("elbo", frames, y.ravel(), 2.6, colour=ACCENT, born=frames),
-        Rects("gap", x - 0.004 * last, y, x + 0.004 * last, log_evidence, colour=WARM),
-        Texts(
-            "kl",
-            x,
-            (y + log_evidence) / 2,
-            [[f"KL = {gap:.2f}"] for gap in kl],
-            align="left",
-            dx=8,
-            bold=True,
-            colour=WARM,
-        ),
-        Dots("head", x, y, 5, colour=ACCENT),
+        Rects("gap", x - 0.005 * last, y, x + 0.005 * last, log_evidence, colour=WARM),
+        Texts("kl", x, beside, labels, align="left", dx=8, bold=True, colour=WARM),
+        Dots("head", x, y, 4.5, colour=ACCENT),
     ]
-    return Picture(
-        "elbo",
-        "The climb",
-        layers,
-        (0, 1.36 * last),
-        (floor, log_evidence + 0.14 * depth),
-        x_axis=Axis(
-            "iteration", np.arange(0, last + 1, 1 if last <= 6 else 2 if last <= 14 else 5 * (1 + last // 35))
-        ),
-        y_axis=Axis(),
-        legend={"ELBO": ACCENT, "other starts": MUTED},
+    across = Axis("iteration", _ticks(0, last))
+    up, legend = (
+        Axis(ticks=_ticks(floor, log_evidence - 0.05 * depth)),
+        {"ELBO": ACCENT, "other starts": MUTED},
     )
+    reach = (floor, log_evidence + 0.14 * depth)
+    return Picture("elbo", "The climb", layers, (0, right), reach, x_axis=across, y_axis=up, legend=legend)
+
+
+def _ticks(low: float, high: float) -> np.ndarray:
+    """Whole numbers, up to six, that stop short of the labels beyond `high`."""
+    step = next((size for size in (1, 2, 5, 10, 20) if high - low < 6 * size), 50)
+    return np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step
 
 
 def _rivals(climb: Climb, last: int, floor: float) -> list[Layer]:

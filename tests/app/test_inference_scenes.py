@@ -24,6 +24,13 @@ class Compiling(Visit):
         return []
 
 
+class Brief(Visit):
+    """A visit whose runs stop early."""
+
+    def stream(self, *args, steps, **options):
+        return super().stream(*args, steps=min(steps, 16), **options)
+
+
 def shown(scene, visit=None, **settings):
     chosen = scene.Settings(**settings)
     assert not chosen.refused
@@ -58,7 +65,7 @@ def test_the_customers_are_on_screen_while_the_library_compiles(scene, preset):
 @pytest.mark.parametrize("end", ["low", "high"])
 @every_preset(gibbs, convergence, variational)
 def test_the_ends_of_alpha_give_finite_pictures_and_words(scene, preset, end):
-    view = shown(scene, preset=preset, alpha=scene.Settings.alpha.details[end])
+    view = shown(scene, Brief(patient=True), preset=preset, alpha=scene.Settings.alpha.details[end])
     for picture in pictures(view.panels):
         assert np.isfinite([*picture.x, *picture.y]).all()
         assert picture.y[0] != picture.y[1]

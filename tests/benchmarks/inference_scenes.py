@@ -22,7 +22,8 @@ CASES = {
 UNTIL_MOVING = """async (root, [name, value]) => {
   const { stage, dataset } = root, began = performance.now();
   stage.store.change({ [name]: value });
-  const moving = () => stage.reply.settings[name].value === value && dataset.painted == stage.reply.id && stage.clock.time > 0;
+  const moving = () => stage.reply.settings[name].value === value
+    && dataset.painted == stage.reply.id && stage.clock.time > 0;
   while (!moving()) await new Promise(requestAnimationFrame);
   return performance.now() - began;
 }"""
