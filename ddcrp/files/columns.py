@@ -11,15 +11,11 @@ import pandas as pd
 from ddcrp.files.cells import YES_OR_NO, is_missing
 from ddcrp.files.dates import DateReading, date_readings, likeliest, looks_like_date
 from ddcrp.files.errors import AmbiguousError, bad_cell, quoted
+from ddcrp.files.notations import compact_dates, plain_notation
 from ddcrp.files.numbers import looks_like_number, number_readings
 from ddcrp.files.table import name_words
 
 _CODE = re.compile(r"0\d{3,}|\d{17,}")
-_DATE_WORDS = {"date", "datum", "fecha", "day", "month", "period", "time", "yyyymmdd", "yyyymm"}
-_COMPACT_DATES = (
-    re.compile(r"(1[6-9]\d\d|20\d\d)\.?(0[1-9]|1[0-2])([0-3]\d)?"),
-    re.compile(r"(0[1-9]|1[0-2])\.(1[6-9]\d\d|20\d\d)"),
-)
 _SPREADSHEET_EPOCH = pd.Timestamp("1899-12-30")
 
 
@@ -31,7 +27,7 @@ class Column:
         self.notes: list[str] = []
         codes, distinct = pd.factorize(np.array(cells, dtype=object))
         present = np.array([cell[-1:].isdigit() or not is_missing(cell) for cell in distinct])
-        self.texts: list[str] = distinct[present].tolist()
+        self.texts = plain_notation(name, distinct[present].tolist())
         self.codes = np.where(present, np.cumsum(present) - 1, -1)[codes]
         self._sample = [self.texts[code] for code in self.codes[self.codes >= 0][:: len(cells) // 40 + 1]]
 
@@ -46,7 +42,7 @@ class Column:
 
     @cached_property
     def dates(self) -> list[DateReading]:
-        texts = self._compact_dates()
+        texts = compact_dates(self.name, self.texts, self._sample)
         if texts is None and (self.numbers or not any(map(looks_like_date, self._sample))):
             return []
         return [
@@ -78,14 +74,6 @@ class Column:
         if faulty.any():
             row = int(np.argmax(self.codes == np.argmax(faulty)))
             raise bad_cell(self.name, self.lines[row], self.cells[row], cause)
-
-    def _compact_dates(self) -> list[str] | None:
-        """20210320, 202103 and 03.2021 pass as numbers, but the gaps between them would be wrong."""
-        if self._sample and _DATE_WORDS & set(name_words(self.name)):
-            for compact in _COMPACT_DATES:
-                if 10 * sum(bool(compact.fullmatch(text)) for text in self._sample) >= 9 * len(self._sample):
-                    return [compact.sub(lambda m: " ".join(m.groups("")), text) for text in self.texts]
-        return None
 
     def _as_numbers(self, decimal: str | None) -> np.ndarray | pd.DatetimeIndex:
         if len(self.numbers) > 1 and decimal is None:

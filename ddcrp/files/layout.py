@@ -12,10 +12,10 @@ from ddcrp.files.errors import on_lines
 
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[%‰$€£]|°\w?|[kcmµn]?[mgsl][23²³]?(/\w+)?|[ymdhs:/. -]{8,}|deg(rees)?( ?\w+)?|utc|units?"
-    r"|met(re|er)s|per ?cent|ppm|h?pa|ft|usd|eur|years|days",
+    r"|met(re|er)s|per ?cent|ppm|h?pa|ft|usd|eur|years|days|hours|minutes|seconds",
     re.IGNORECASE,
 )
-_TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
+_TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt|average|mean)(:| \(.*\))?", re.IGNORECASE)
 _REMARK = re.compile(r"[#*†‡©]|```|//|[(\[]\w[)\]] |(sources?|notes?|footnotes?|quelle)\b.*:", re.IGNORECASE)
 _LONGEST_PREAMBLE = 200
 
@@ -107,7 +107,7 @@ def _find_header(rows: list[list[str]], valued: list[int]) -> tuple[int | None, 
     if header is None or not ranks[header][0]:
         return None, first
     start = header + 1
-    while start < first and _is_units(top[start]):
+    while start < first and (_is_units(top[start]) or _is_second_heading(top[start], valued)):
         start += 1
     return header, start
 
@@ -146,6 +146,11 @@ def _counts_along(row: list[str], valued: list[int]) -> bool:
 
 def _is_units(row: list[str]) -> bool:
     return all(is_missing(cell) or _UNIT.fullmatch(cell) for cell in row)
+
+
+def _is_second_heading(row: list[str], valued: list[int]) -> bool:
+    cells = _pick(row, valued)
+    return len(cells) > 1 and not re.search(r"\d", "".join(cells)) and not any(map(is_value, cells))
 
 
 def _uncommented(header: list[str], separator: str) -> list[str]:
@@ -198,6 +203,10 @@ def _notes(grid: Grid, header: int | None, body: list[int]) -> list[str]:
     used = {header, *body}
     skipped = [line for k, line in enumerate(grid.lines) if k not in used]
     notes = ["The file has no header, so its columns are numbered."] if header is None else []
+    if len(grid.rows[body[0]]) == 1 and grid.lines[body[-1]] - grid.lines[body[0]] >= len(body) + len(
+        skipped
+    ):
+        notes.append("Empty lines were skipped. In a file of one column, write NA for a missing value.")
     if skipped:
         notes.append(f"Skipped as titles, units, comments, totals or footnotes: {on_lines(skipped)}.")
     return notes

@@ -25,6 +25,11 @@ class Columns(NamedTuple):
     values: tuple[str, ...]
     notes: tuple[str, ...] = ()
 
+    @property
+    def noun(self) -> str:
+        """What a row's position is called."""
+        return "time" if self.kind in ("time", "order") else "place"
+
 
 def choose_columns(table: Table, choices: Choices, *, graph: bool = False) -> Columns:
     """Take the columns that ``choices`` names, and choose the rest. Faulty columns are not passed over."""
@@ -55,7 +60,7 @@ def check_columns(table: Table, columns: Columns) -> None:
     if len(table.frame) == 1:
         raise ValueError("The table has only one row, and it takes at least two to find clusters")
     if not columns.values:
-        raise ValueError(" ".join(["There is no column of numbers to cluster.", *columns.notes]))
+        raise ValueError(" ".join(["There is no column of numbers to cluster.", *columns.notes[:1]]))
 
 
 def _found(table: Table, names: Sequence[str] | None) -> tuple[str, ...]:

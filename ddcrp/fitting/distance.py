@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from ddcrp import decays, distances
-from ddcrp.files.dates import MONTH_NAMES
-from ddcrp.files.errors import bad_cell, quoted
+from ddcrp.files.errors import bad_cell
 from ddcrp.files.table import Table
 from ddcrp.fitting.choices import DECAYS, Choices
 from ddcrp.fitting.columns import Columns
+from ddcrp.fitting.times import joined_times
 
 # Every sweep visits every pair that has weight, so the default stops well short of the library's limit.
 MAX_ROWS_FOR_ALL_PAIRS = 500
@@ -25,7 +25,7 @@ def positions(table: Table, columns: Columns) -> tuple[pd.DataFrame, list[str]]:
             if (outside := (places[name].abs() > limit).to_numpy()).any():
                 cell = f"{places[name][outside].iloc[0]:g}"
                 raise bad_cell(name, table.lines_of(outside)[0], cell, f"is not within ±{limit} degrees")
-    if columns.kind == "time" and (joined := _joined_dates(table, columns.distance[0])):
+    if columns.kind == "time" and (joined := joined_times(table, columns.distance[0])):
         return joined
     return places, []
 
@@ -93,20 +93,3 @@ def _spacing(distance: distances.Distance) -> tuple[float, float]:
         return 1.0, 2.0
     step = np.median(nearest[:, 0])
     return float(f"{step:.3g}"), float(f"{np.median(np.nanmax(nearest, axis=1)) + step / 2:.3g}")
-
-
-def _joined_dates(table: Table, year: str) -> tuple[pd.DataFrame, list[str]] | None:
-    """Dates from separate columns for the year, the month and perhaps the day."""
-    by_name = {name.casefold(): name for name in table.frame.columns}
-    if year.casefold() != "year" or "month" not in by_name or table.kind(year) != "number":
-        return None
-    names = {part: by_name[part] for part in ("year", "month", "day") if part in by_name}
-    parts = pd.DataFrame({"day": 1, **{part: table.frame[name] for part, name in names.items()}})
-    if table.kind(names["month"]) == "text":
-        short = parts["month"].str.lower().map(MONTH_NAMES)
-        parts["month"] = pd.to_datetime(short, format="%b").dt.month
-    dates = pd.to_datetime(parts.apply(pd.to_numeric, errors="coerce"), errors="coerce")
-    if 2 * dates.isna().sum() > len(dates):
-        return None
-    note = f"Joined {', '.join(map(quoted, names.values()))} into dates."
-    return dates.reset_index(drop=True).to_frame("date"), [note]

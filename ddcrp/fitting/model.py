@@ -31,6 +31,7 @@ class Model:
     """What inference needs. Customers are the table's rows that ``kept`` marks: those with a time or place.
 
     ``x`` is ``(N, D)``, and ``places`` has each customer's time or coordinates. Distances are in ``unit``.
+    ``notes`` are for the user, and ``missing_notes`` are those of them about missing values and places.
     """
 
     prior: Prior
@@ -43,6 +44,7 @@ class Model:
     unit: str
     kept: np.ndarray
     notes: tuple[str, ...]
+    missing_notes: tuple[str, ...]
 
     @property
     def learning(self) -> dict[str, Any]:
@@ -105,20 +107,31 @@ def build_model(
         places=places,
         unit=unit_of(columns.kind, places),
         kept=kept,
-        notes=(*columns.notes, *place_notes, *kept_notes, *value_notes, *decay_notes),
+        notes=(
+            *columns.notes,
+            *place_notes,
+            *kept_notes,
+            *value_notes,
+            *_ties(columns, places),
+            *decay_notes,
+        ),
+        missing_notes=(*kept_notes, *value_notes),
     )
 
 
 def _placed_rows(table: Table, columns: Columns, places: pd.DataFrame) -> tuple[np.ndarray, list[str]]:
-    """Which rows have a time or place, and what the user should know about the others and about ties."""
-    what = "time" if columns.kind == "time" else "place"
-    kept, notes = places.notna().all(axis=1).to_numpy(), []
-    repeats = int(places[kept].duplicated().sum())
-    if kept.sum() - repeats < 2:
-        raise ValueError(f"Distance needs two different {what}s, but {listed(columns.distance)} has fewer")
-    if not kept.all():
-        where = f"{counted((~kept).sum(), 'row')} ({on_lines(table.lines_of(~kept))})"
-        notes.append(f"There is no {what} for {where}. Such rows stay in the results, with no table.")
-    if repeats:
-        notes.append(f"An earlier row's {what} comes again in {counted(repeats, 'row')}, at distance zero.")
-    return kept, notes
+    """Which rows have a time or place, and what the user should know about the others."""
+    kept = places.notna().all(axis=1).to_numpy()
+    if len(places[kept].drop_duplicates()) < 2:
+        raise ValueError(
+            f"Distance needs two different {columns.noun}s, but {listed(columns.distance)} has fewer"
+        )
+    if kept.all():
+        return kept, []
+    where = f"{counted((~kept).sum(), 'row')} ({on_lines(table.lines_of(~kept))})"
+    return kept, [f"There is no {columns.noun} for {where}. Such rows stay in the results, with no table."]
+
+
+def _ties(columns: Columns, places: pd.DataFrame) -> list[str]:
+    repeats = int(places.duplicated().sum())
+    return [f"An earlier row's {columns.noun} comes again in {counted(repeats, 'row')}."] if repeats else []

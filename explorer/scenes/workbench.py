@@ -18,6 +18,7 @@ from explorer.workbench.result import result
 from explorer.workbench.rows import rows
 from explorer.workbench.script import script
 from explorer.workbench.settings import SIMULATED, Settings, controls
+from explorer.workbench.source import sentence
 from explorer.workbench.study import Study, prepare, study_key
 
 inputs = upload.inputs
@@ -33,7 +34,7 @@ def view(s: Settings, visit: Visit) -> View:
     try:
         parts = _parts(s, visit)
     except ValueError as error:
-        parts = _refusal(s, f"{error}.".replace("..", "."))
+        parts = _refusal(s, sentence(error))
     data, *others = controls(s)
     shown = [data, *parts.pop("buttons", []), *others]
     if s.data == "upload":
@@ -61,8 +62,7 @@ def _parts(s: Settings, visit: Visit) -> dict[str, Any]:
 def _fitted(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
     progress = methods.run(study, s.method, s.seed, visit)
     outcome = progress.outcome
-    warnings = [note for note in study.model.notes if "missing" in note or "no table" in note]
-    parts: dict[str, Any] = {"notice": " ".join(warnings)}
+    parts: dict[str, Any] = {"notice": " ".join(study.model.missing_notes)}
     if outcome is None:
         return parts | (watch.watch(s, study, progress) if s.tab == "watch" else watch.waiting(study))
     if s.data in SIMULATED and study.source.truth is not None:

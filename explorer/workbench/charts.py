@@ -4,7 +4,7 @@ from explorer.figures import workbench as figures
 from explorer.panels import Chart, Layout
 from explorer.theme import WARM
 from explorer.workbench.progress import Frame, Progress
-from explorer.workbench.settings import Settings
+from explorer.workbench.settings import DOCUMENTS, Settings
 
 
 def charts(s: Settings, progress: Progress, frames: list[Frame]) -> list[Layout]:
@@ -38,7 +38,7 @@ def _posteriors(s: Settings, progress: Progress) -> list[Layout]:
             trace,
             title,
             figures.posterior(progress.traces[trace][:, kept], truth if known else None),
-            hint="" if known else "posterior",
+            hint="" if known or s.data in DOCUMENTS else "posterior",
             legend={"truth": WARM} if known else {},
         )
         for trace, title, truth in learned

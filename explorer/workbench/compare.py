@@ -8,8 +8,9 @@ from ddcrp import fitting, heldout
 from explorer.figures import workbench as figures
 from explorer.panels import Chart, Column, Note, Row, Table
 from explorer.runs import Visit
-from explorer.workbench.limits import MOST_ROWS_FOR_EVERY_DECAY, check_rows
+from explorer.workbench.limits import MOST_ROWS_FOR_EVERY_DECAY, MOST_ROWS_HELD_OUT, check_rows
 from explorer.workbench.settings import Settings
+from explorer.workbench.source import sentence
 from explorer.workbench.study import Study
 
 _METHOD = (
@@ -24,7 +25,7 @@ def held_out_verdict(s: Settings, study: Study, visit: Visit) -> str:
     try:
         comparison = _comparison(s, study, visit, [s.decay])
     except ValueError as error:
-        return f"{error}".removesuffix(".") + "."
+        return sentence(error)
     return (
         comparison.verdict
         if comparison
@@ -54,7 +55,7 @@ def compare(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
 
 
 def _comparison(s: Settings, study: Study, visit: Visit, decays: list[str]) -> heldout.Comparison | None:
-    check_rows("The held-out comparison", study.model.prior.n)
+    check_rows("The held-out comparison", study.model.prior.n, MOST_ROWS_HELD_OUT)
     key = (study.key, s.seed)
     items = visit.stream(
         f"held out {len(decays)}", key, lambda: _steps(study, decays, s.seed), steps=_MOST_STEPS

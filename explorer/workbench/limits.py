@@ -5,6 +5,7 @@ MOST_DOTS = 2_000
 MOST_IN_HEAT_MAP = 350
 # The variational method and the comparisons, whose steps cannot be interrupted as finely as Gibbs sweeps.
 MOST_ROWS_FOR_WHOLE_FITS = 5_000
+MOST_ROWS_HELD_OUT = 20_000
 MOST_ROWS_FOR_EVERY_DECAY = 400
 _MOST_LABELS_A_CHAIN = 3_000_000
 
@@ -14,8 +15,6 @@ def sweeps_for(rows: int, wanted: int = 1500) -> int:
     return max(60, min(wanted, _MOST_LABELS_A_CHAIN // rows))
 
 
-def check_rows(what: str, rows: int) -> None:
-    if rows > MOST_ROWS_FOR_WHOLE_FITS:
-        raise ValueError(
-            f"{what} is limited to {MOST_ROWS_FOR_WHOLE_FITS:,} rows here, and the data has {rows:,}"
-        )
+def check_rows(what: str, rows: int, most: int = MOST_ROWS_FOR_WHOLE_FITS) -> None:
+    if rows > most:
+        raise ValueError(f"{what} is limited to {most:,} rows here, and the data has {rows:,}")

@@ -37,7 +37,7 @@ class Fitted(NamedTuple):
 def shuffle(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
     n = study.model.prior.n
     check_rows("Shuffling", n)
-    what = "times" if study.model.columns.kind in ("time", "order") else "places"
+    what = f"{study.model.columns.noun}s"
     orders = [np.arange(n)] + ([np.random.default_rng(s.shuffles).permutation(n)] if s.shuffles else [])
     crp = replace(study.model, prior=ddcrp.Prior.crp(n, _CRP_ALPHA), learn_alpha=False, learn_decay=False)
     sides = {"CRP": crp, "ddCRP": study.model}

@@ -47,3 +47,8 @@ class Source:
     names: list[str] | None = None
     words: tuple[str, ...] = ()
     truth: np.ndarray | None = None
+
+
+def sentence(error: ValueError) -> str:
+    """Why some data was refused, as the page says it."""
+    return str(error).removesuffix(".") + "."

@@ -9,11 +9,11 @@ import streamlit as st
 
 from ddcrp import files, fitting
 from explorer.workbench.limits import MOST_PAIRS
-from explorer.workbench.source import Reach, Source
+from explorer.workbench.source import Reach, Source, sentence
 
 T = TypeVar("T")
 
-PRIVACY = "Your data stays in this server's memory, for this tab alone. It is never put in a link or on disk."
+PRIVACY = "Your data is held in memory for this tab alone, and never put in a link or on disk."
 _MOST_PASTED = 1_000_000
 _KINDS = {"time": "Time", "latlon": "Latitude and longitude", "coords": "Position in a plane"}
 _KINDS |= {"graph": "Hops along the edges", "order": "The order of the rows"}
@@ -41,15 +41,17 @@ def inputs() -> Upload | None:
         st.session_state.pop("remembered", None)
         return None
     key = file.file_id if file else hashlib.sha256(pasted.encode(errors="replace")).hexdigest()
+    alert = st.empty()
     try:
         if file is None and len(pasted) > _MOST_PASTED:
             raise ValueError(f"Pasted text is limited to {_MOST_PASTED:,} characters. Upload a file instead")
         return _ask(key, file, pasted, edge_file)
     except ValueError as error:
+        if isinstance(error, files.AmbiguousError):
+            return Upload(key, problem=f"{error.cause}. Say which under “File and columns…”")
         # A user's words are shown as text, never as Markdown.
-        problem = f"{error.cause}. Choose which." if isinstance(error, files.AmbiguousError) else f"{error}."
-        st.container(border=True, key="problem").text(problem.replace("..", "."))
-        return Upload(key, problem=problem)
+        alert.container(border=True).text(sentence(error))
+        return Upload(key, problem=sentence(error))
 
 
 def _ask(key: str, file: Any, pasted: str, edge_file: Any) -> Upload:
@@ -60,7 +62,10 @@ def _ask(key: str, file: Any, pasted: str, edge_file: Any) -> Upload:
     edges = edge_file and _remember("edges", read, lambda: files.read_edges(edge_file.getvalue(), table))
     found = f"Read {len(table.frame):,} rows" + ("." if edges is None else f" and {len(edges):,} edges.")
     st.text("\n".join([found, *table.notes]))
-    st.code(_remember("head", read, lambda: table.frame.head(4).to_string(index=False, max_cols=8)), None)
+    st.code(
+        _remember("head", read, lambda: table.frame.head(3).to_string(index=False, na_rep="", max_cols=8)),
+        None,
+    )
     choices = _ask_columns(table, read, edges is not None)
     code = f"table = files.read_table({(file.name if file else 'pasted.txt')!r}, strict=False"
     code += "".join(f", {name}={answer!r}" for name, answer in options.items()) + ")\n"
@@ -88,13 +93,14 @@ def _ask_columns(table: files.Table, read: str, graph: bool) -> fitting.Choices:
     guess = _remember("guess", read, lambda: fitting.choose_columns(table, fitting.Choices(), graph=graph))
     usable = _remember("usable", read, lambda: [name for name in table.frame if table.kind(name) != "text"])
     kinds = [kind for kind in _KINDS if graph or kind != "graph"]
-    kind = st.selectbox("Distance", kinds, kinds.index(guess.kind), _KINDS.__getitem__, key=f"kind {read}")
+    row = st.container(horizontal=True)
+    kind = row.selectbox("Distance", kinds, kinds.index(guess.kind), _KINDS.__getitem__, key=f"kind {read}")
     choices = fitting.Choices(row_order=kind == "order" and guess.kind != "order")
     if kind in _AXES and usable:
         starts = guess.distance if kind == guess.kind else (usable * 2)[:2]
         axes = [
-            place.selectbox(label, usable, usable.index(start), key=f"{label} {read}")
-            for place, label, start in zip(st.columns(len(_AXES[kind])), _AXES[kind], starts, strict=False)
+            row.selectbox(label, usable, usable.index(start), key=f"{label} {read}")
+            for label, start in zip(_AXES[kind], starts, strict=False)
         ]
         named: dict[str, Any] = {kind: axes[0] if kind == "time" else tuple(axes)}
         choices = fitting.Choices(**named)

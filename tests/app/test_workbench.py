@@ -115,7 +115,7 @@ def test_a_visitors_work_is_bounded():
     places = uploaded(pd.DataFrame(rng.random((6000, 3)), columns=["x", "y", "z"]))
     assert "limit here is 4,000,000" in show(places, data="upload").panels.text
     days = pd.DataFrame({"day": np.arange(6000), "v": rng.normal(size=6000)})
-    for slow in ({"tab": "shuffle"}, {"tab": "compare"}, {"method": "variational"}):
+    for slow in ({"tab": "shuffle"}, {"method": "variational"}):
         assert "limited to 5,000 rows" in show(uploaded(days), data="upload", **slow).panels.text
     shown = show(uploaded(days), data="upload", method="prior")
     assert shown.panels.panels[0].hint == f"{limits.MOST_DOTS:,} of 6,000 rows are drawn"

@@ -117,7 +117,7 @@ def test_names_stay_text_and_stay_with_their_visitor(app, visitor):
     assert f"{clock}\t{value}\t{note}\n2022-05-22\t{-DEPTHS[0]}\t<b>@2022-05-22</b>" in app.text(
         "[data-panel=rows]"
     )
-    assert app.page.locator(".stApp img, .panels :is(b, i, a), .st-key-drawer :is(strong, b, i)").count() == 0
+    assert app.page.locator(":is(.panels, .st-key-drawer) :is(img, strong, b, i, a)").count() == 0
     other = visitor().follow("?" + app.page.url.partition("?")[2])
     assert "Bring your own data" in other.text()
     assert value not in other.page.content()

@@ -59,6 +59,13 @@ def test_year_and_month_columns_make_dates():
     assert model.prior.distance.times.tolist() == [0, 31, 62]
 
 
+def test_a_date_and_a_time_of_day_make_one_time():
+    model = fitting.build_model(
+        read("Date,Time,v / 2021-01-01,18:00,1.5 / 2021-01-01,6:00,2.5 / 2021-01-02,6:00,2")
+    )
+    assert model.prior.distance.times.tolist() == [0.5, 0, 1]
+
+
 def test_other_values_suggest_other_likelihoods():
     words = datasets.sample_words(datasets.peps().counts, 30, seed=0)
     wide = np.random.default_rng(0).normal(size=(20, 30))

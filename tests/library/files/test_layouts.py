@@ -62,6 +62,7 @@ def test_skipped_lines_and_sheets_are_reported():
         ("state,rate\nOhio,\nIowa,2\nUtah,3\nNew York,\n", "state,rate\nOhio,\nIowa,2\nUtah,3\nNew York,\n"),
         ("colour,n\n#ff0000,1\n#00ff00,2\n", "colour,n\n#ff0000,1\n#00ff00,2\n"),
         ("t,a,b\n1,2,3\n2,4\n", "t,a,b\n1,2,3\n2,4,\n"),
+        ("t  a  b  c\n    K  lux\n1  2  3  4\n2  3  4  5\n", "t,a,b,c\n1,2,3,4\n2,3,4,5\n"),
         ("x,y\n1,2\n3,4\n", "x,y\n1,2\n3,4\n"),
         ("a,b,c\n2001,2002,2003\n5,6,7\n", "a,b,c\n2001,2002,2003\n5,6,7\n"),
         ('n,text\n1,"two\nlines"\n2,NA\n', 'n,text\n1,"two\nlines"\n2,NA\n'),
