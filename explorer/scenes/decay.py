@@ -26,7 +26,7 @@ from explorer.view import Question, Readout, Timeline, View
 from explorer.wording import number
 
 FAMILIES = DECAYS | {"crp": CRP}
-MOST_IN_A_ROW, LANES = 60, 12
+MOST_IN_A_ROW, LANES, CROWD = 60, 12, 500
 MOST_FOR_PAIRS = 300  # Co-clustering takes an N × N matrix, which past this would slow the sliders.
 
 
@@ -92,13 +92,14 @@ def view(s: Settings, visit: Visit) -> View:
 
 def many(n: int) -> int:
     """How many draws there are: fewer for a crowd, to keep up with the sliders."""
-    return 1000 if n <= 60 else 200 if n <= 500 else 100
+    return 1000 if n <= MOST_IN_A_ROW else 200
 
 
 def milestones(n: int) -> Ints:
     """The number of draws made by each frame: one at a time, and then faster."""
-    every = [1, 2, 3, 5, 10, 25, 50, 100, 200, 400, 700, 1000] if n <= 60 else [1, 5, 25, 50, 100, 200]
-    return np.array([k for k in every if k <= many(n)], dtype=np.int32)
+    if n > MOST_IN_A_ROW:
+        return np.array([1, 5, 25, 75, many(n)], dtype=np.int32)
+    return np.array([1, 2, 3, 5, 10, 25, 50, 100, 200, 400, 700, many(n)], dtype=np.int32)
 
 
 def graph(times: Floats, links: Ints, colours: Longs, names: list[str], chosen: Flags) -> Picture:
@@ -108,9 +109,13 @@ def graph(times: Floats, links: Ints, colours: Longs, names: list[str], chosen: 
     if len(times) > MOST_IN_A_ROW:
         lanes = canonical(colours) % LANES
         dots.y = 0.6 - (lanes + 0.5) / (lanes.max(axis=1, keepdims=True) + 1) * 1.1
-        dots.fit = max(0.4, len(times) / 330) if len(times) <= 500 else len(times) / 500
+        dots.fit = max(0.4, len(times) / 330) if len(times) <= CROWD else len(times) / 500
         hint = "Time runs left to right, and each table keeps to a lane"
-    return Picture("graph", "One draw", [arrows, dots], time_line(len(times)), y, hint=hint)
+    # Links shorter than a dot is wide would be hidden anyway, and would slow the animation.
+    hidden = len(times) > CROWD and np.abs(times[links] - times).mean() < len(times) / 200
+    return Picture(
+        "graph", "One draw", [dots] if hidden else [arrows, dots], time_line(len(times)), y, hint=hint
+    )
 
 
 def caption(prior: ddcrp.Prior, times: Floats, who: int, together: Floats | None, names: list[str]) -> str:

@@ -43,8 +43,9 @@ def reach(
         layers.insert(0, Rects("together", at - 0.4, 0, at + 0.4, shared, 0.22, colour=WARM))
         rows.append(("table", np.where(own, np.nan, shared), WARM))
         legend["Same table"] = WARM
-    top = 1.12 * max(np.nanmax(values, initial=0.02) for _, values, _ in rows)
-    layers.append(_curve(prior, times[who], x[0], who, top))
+    top = 1.12 * max(np.nanmax(values, initial=0.0) for _, values, _ in rows)
+    if who != times.argmin():
+        layers.append(_curve(prior, times[who], x[0], who, top))
     labelled = len(times) <= MOST_LABELS
     if labelled:
         layers += [_labels(name, at, values, colour, row) for row, (name, values, colour) in enumerate(rows)]

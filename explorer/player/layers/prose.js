@@ -53,8 +53,8 @@ function curve({ px, py, r, size }, i, j) {
 export function draw(ctx, marks, space) {
   const { inks, zoom } = space;
   for (let i = 0; i < marks.count; i++) {
-    if (marks.target[i] < 0 || marks.strength[i] < 0.01) continue;
-    ctx.globalAlpha = Math.min(1, marks.strength[i] * 2.5);
+    if (marks.target[i] < 0 || marks.strength[i] < 1e-4) continue;
+    ctx.globalAlpha = Math.min(1, 0.25 + marks.strength[i] * 2);
     ctx.strokeStyle = ctx.fillStyle = space.colour(marks, i);
     drawArrow(ctx, curve(marks, i, marks.target[i]), (1 + 2.6 * marks.strength[i]) * zoom, 0.5 * marks.size);
   }
