@@ -109,7 +109,8 @@ def gains(s: Settings, alpha: float | None, gain: float) -> Picture:
 
 
 def caption(s: Settings, word: str, ratio: float, alpha: float, crp_alpha: float) -> str:
-    here = f"The decay finds “{word}” {number(ratio) if ratio < 0.1 else f'{ratio:,.2f}'} times as likely here as the CRP does."
+    factor = number(ratio) if ratio < 0.1 else f"{ratio:,.2f}"
+    here = f"The decay finds “{word}” {factor} times as likely here as the CRP does."
     if s.best:
         return f"{here} Their best α: {number(alpha)} and {number(crp_alpha)}."
     return f"{here} But a shared α may just suit the CRP badly."
