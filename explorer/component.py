@@ -1,5 +1,6 @@
 """The one Streamlit component, which draws every page."""
 
+import time
 from collections.abc import Sequence
 from urllib.parse import urlencode
 
@@ -31,4 +32,6 @@ def show(pages: Sequence[Page]) -> None:
     scene = page.load()
     with st.container(key="drawer"):
         inputs = scene.inputs() if hasattr(scene, "inputs") else None
-    _mount(key="player", data=pack(reply(pages, request, visit, inputs)), on_request_change=lambda: None)
+    # The browser ignores a reply that equals the last, as a new session's first one might.
+    answer = reply(pages, request, visit, inputs) | {"sent": time.time()}
+    _mount(key="player", data=pack(answer), on_request_change=lambda: None)

@@ -87,7 +87,7 @@ export class Channel {
   receive(reply) {
     if (reply.id !== this.id) {
       // A new session knows nothing of this page until it is told.
-      if (reply.id === 0) this.ask({});
+      if (reply.id === 0) this.send();
       return;
     }
     const { opening } = this.flying ?? {};

@@ -8,7 +8,8 @@ export class Clock {
   speed = 1;
   playing = false;
   goal = null; // Where a step, or a pause, is heading.
-  awaited = null; // A link's frame, which a run has yet to reach.
+  awaited = null; // The frame to be on, once a run has reached it.
+  cue = null; // The frame on which the next timeline is to open, paused.
   timeline = null;
 
   get last() {
@@ -21,24 +22,30 @@ export class Clock {
   }
 
   get moving() {
-    return this.goal !== null || (this.playing && (this.time < this.last || this.timeline.loop));
+    return this.goal !== null || (this.playing && (this.time < this.last || Boolean(this.timeline?.loop)));
   }
 
   load(timeline, { opening, frame, growing }) {
-    const restart = opening || timeline?.key !== this.timeline?.key;
-    const wasAtEnd = this.last > 0 && this.time >= this.last;
-    const followsEnd = wasAtEnd && !this.playing;
+    const restingAtEnd = this.last > 0 && this.time >= this.last && !this.playing;
+    if (opening) [this.key, this.cue] = [null, frame];
     Object.assign(this, { timeline, growing });
-    if (!timeline) return this.seek(0);
-    if (restart) {
-      this.seek(timeline.start < 0 ? this.last : timeline.start);
-      this.awaited = opening ? frame : null;
-      this.playing = timeline.autoplay && this.awaited === null && !prefersStillness();
-      if (timeline.autoplay && !this.playing) this.awaited ??= Infinity;
-    } else if (followsEnd || this.time > this.last) this.time = this.last;
-    if (this.goal > this.last) this.goal = this.last;
+    if (timeline && timeline.key !== this.key) this.restart();
+    else if (restingAtEnd) this.awaited ??= Infinity;
+    else if (this.time > this.last) this.awaited ??= this.time;
+    // A run that has made no frame yet may have no timeline either.
+    if (timeline || !growing) [this.key, this.cue] = [timeline?.key, null];
+    if (!timeline && !growing) this.seek(0);
+    if (this.goal > this.last) this.goal = null;
     if (this.awaited !== null) this.time = Math.min(this.awaited, this.last);
-    if (!growing || this.awaited <= this.last) this.awaited = null;
+    if (!growing || this.awaited < this.last) this.awaited = null;
+  }
+
+  restart() {
+    const { start, autoplay } = this.timeline;
+    const toEnd = start < 0 || (autoplay && prefersStillness());
+    this.seek(0);
+    this.playing = autoplay && this.cue === null && !prefersStillness();
+    this.awaited = this.cue ?? (toEnd ? Infinity : start);
   }
 
   seek(frame) {
@@ -75,7 +82,7 @@ export class Clock {
       const gap = this.goal - this.time;
       if (Math.abs(gap) <= reach) this.seek(this.goal);
       else this.time += Math.sign(gap) * reach;
-    } else if (this.playing) this.advance(seconds * this.speed);
+    } else if (this.playing && this.timeline) this.advance(seconds * this.speed);
   }
 
   advance(seconds) {

@@ -28,14 +28,23 @@ export class Presenter {
     else if (document.fullscreenElement) document.exitFullscreen();
   }
 
-  /** Steps through the animation, and past either end of it to the next scene. */
+  /** Steps through the animation, and past either end of it to the next tab or page. */
   click(by) {
-    const { clock, navigation, channel } = this.stage;
-    if (channel?.flying?.opening) return;
+    const { clock, channel } = this.stage;
+    if (channel && !channel.idle) return;
     const seconds = atFrame(clock.timeline?.seconds, clock.frame + 1) || CLICK_SECONDS;
     const stride = Math.max(1, Math.round((CLICK_SECONDS * clock.speed) / seconds));
     const room = by > 0 ? clock.last - clock.frame : clock.frame;
     if (room) clock.step(by * Math.min(stride, room));
-    else navigation.turn(by, `&frame=${by > 0 ? 0 : LAST_FRAME}`);
+    else this.turn(by, by > 0 ? 0 : LAST_FRAME);
+  }
+
+  turn(by, frame) {
+    const { clock, navigation, store, view } = this.stage;
+    const tabs = view?.tabs ? store.specs[view.tabs].options.map(([value]) => value) : [];
+    const next = tabs.length && this.stage.channel && tabs[tabs.indexOf(store.get(view.tabs)) + by];
+    if (!next) return navigation.turn(by, `&frame=${frame}`);
+    clock.cue = frame;
+    store.set(view.tabs, next);
   }
 }

@@ -147,6 +147,14 @@ def test_a_clicker_walks_through_the_animation_and_on_to_the_next_page(app):
     assert app.press("Escape").page.locator(".about").is_visible()
 
 
+def test_a_clicker_visits_every_tab(gallery):
+    assert "Nothing typed" in gallery.seek(-1).press("p", "PageDown").text("[data-panel=note]")
+
+
+def test_a_links_frame_is_held_while_the_run_catches_up_and_passes_it(app):
+    assert app.open("gallery", pause=0.15, tab="words", frame=9).finish().frame == 9
+
+
 def test_reduced_motion_opens_on_the_finished_picture(visitor):
     app = visitor(reduced_motion="reduce").open("links")
     assert app.frame == 25
