@@ -63,7 +63,7 @@ def reels(problem: Problem, start: tuple[int, ...], seed: int) -> Iterator[Reel]
             last = Shot("draw", done, step.links, colours, cut.colours, step, visits / done)
             if done <= SLOW_SWEEPS * problem.n:
                 shots += [cut, replace(cut, phase="weigh")]
-            if done % _stride(done, problem.n) == 0:
+            if done % stride(done, problem.n) == 0:
                 shots.append(last)
         yield Reel(exact, steps, shots)
 
@@ -75,7 +75,7 @@ def _cut(before: Shot, step: ddcrp.GibbsStep) -> Shot:
     return replace(before, phase="cut", links=links, colours=colours, pieces=colours, step=step)
 
 
-def _stride(done: int, n: int) -> int:
+def stride(done: int, n: int) -> int:
     """How many steps one shot covers. It divides a sweep evenly, and grows until it is a whole one."""
     most = max(1, (done - 1) // n + 1 - 2 * SLOW_SWEEPS)
     return max(size for size in range(1, n + 1) if n % size == 0 and size <= most)

@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 
 import ddcrp
+from ddcrp.diagnostics import MAX_R_HAT, r_hat
 from explorer.controls import Button, Hint
 from explorer.equations import Equation, equation
 from explorer.inference.chains import (
     CHAINS,
     CHECKPOINTS,
+    SWEEPS,
     TRACES,
     WARMUP,
     Checkpoint,
@@ -36,6 +38,11 @@ PRESETS = {
     "large": Problem(tuple(np.ravel(SEGMENTS.x).round(2).tolist()), 0.01, 2.0, spread=5.0),
 }
 TABS = {"exact": "Against exact", "checks": "Diagnostics", "pairs": "Co-clustering"}
+ABOUT = {
+    "exact": "A sweep redraws every link once. In time, each partition is drawn as often as it is probable.",
+    "checks": "R̂ nears 1 as chains agree. Similar draws are worth less than independent ones.",
+    "pairs": "How often does each pair share a table? Every chain should give the same answer.",
+}
 # Chains that pass every check while this far from the exact posterior are stuck in the same place.
 FOOLED = 0.3
 
@@ -65,7 +72,7 @@ def view(s: Settings, visit: Visit) -> View:
     sweeps = np.array([point.sweep for point in run] or [0])
     return View(
         idea="Chains that start apart should end up agreeing. Until they do, trust none of them.",
-        about="A sweep redraws every link once. Good chains soon forget their start.",
+        about=ABOUT[s.tab],
         controls=[
             "preset",
             "alpha",
@@ -164,13 +171,16 @@ def readouts(run: list[Checkpoint]) -> list[Readout]:
 def question() -> Question:
     stuck = np.array([[0, 0, 0, 0, 1, 1], [0, 0, 1, 1, 1, 1]])
     one, other = ddcrp.exact(*PRESETS["bad"].model).probability(stuck)
+    counts = np.repeat(stuck.max(axis=1, keepdims=True) + 1, SWEEPS, axis=1)
     return Question(
         "Two chains are stuck in mirror-image partitions. Does their table count give them away?",
         ["Yes", "No"],
-        answer=int(stuck[0].max() == stuck[1].max()),
+        answer=0 if r_hat(counts) > MAX_R_HAT else 1,
         why=f"({spelled(stuck[0])}) and ({spelled(stuck[1])}) tie on counts, and on probability: "
         f"{one:.2f} and {other:.2f}. Compare who sits together.",
-        show=Button("Show me", {"preset": "bad", "trace": "n_tables", "tab": "pairs"}),
+        show=Button(
+            "Show me", {"preset": "bad", "alpha": None, "cure": None, "trace": "n_tables", "tab": "pairs"}
+        ),
     )
 
 

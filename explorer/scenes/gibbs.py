@@ -12,7 +12,7 @@ from explorer.chances import chance
 from explorer.controls import Button, Inline
 from explorer.equations import Equation, equation
 from explorer.inference.problem import Problem
-from explorer.inference.steps import SLOW_SWEEPS, Shot, opening, outcome, reels, seconds
+from explorer.inference.steps import Shot, opening, outcome, reels, seconds, stride
 from explorer.panels import Column, Picture, Row
 from explorer.runs import Visit
 from explorer.settings import Choice, Edits, Number, SceneSettings, Seed
@@ -51,9 +51,9 @@ def view(s: Settings, visit: Visit) -> View:
     work = working(shots, np.exp(problem.prior.log_weight_row(0)))
     return View(
         idea="Cut one link, weigh every place it could go, and draw it again. Then repeat.",
-        about="Now each customer has a value, and a table's values are alike. The likelihood ratio says how "
-        "much better the data fit if two tables join.\n"
-        "A cut leaves the customer in a piece: everyone who is still joined to it.",
+        about="Now each customer has a value, and a table's values are alike.\n"
+        "The weight favours customers near in time. The likelihood ratio says how much better the values "
+        "fit if the link joins two tables.",
         controls=[
             "preset",
             "alpha",
@@ -89,24 +89,29 @@ def posterior(exact: ddcrp.Exact | None, shots: list[Shot]) -> Picture:
     return exact_bars(exact, visited, 10, now=exact.index(np.array([shot.colours for shot in shots])))
 
 
+def whole_sweep(shot: Shot) -> bool:
+    return stride(shot.done, len(NAMES)) == len(NAMES)
+
+
 def label(shot: Shot) -> str:
-    sweeps, spare = divmod(shot.done, len(NAMES))
-    if shot.phase != "draw":
-        return "Start" if shot.phase == "start" else f"Step {shot.done + 1}: {shot.phase}"
-    return f"Step {shot.done}: draw" if spare or sweeps <= SLOW_SWEEPS else f"Sweep {sweeps}"
+    if whole_sweep(shot):
+        return f"Sweep {shot.done // len(NAMES)}"
+    return f"Step {shot.done + (shot.phase != 'draw')}: {shot.phase}" if shot.step else "Start"
 
 
 def caption(shot: Shot) -> str:
     step = shot.step
     if step is None:
         return "The chain starts from these links. Each customer takes a turn, and A goes first."
+    if whole_sweep(shot):
+        return "Now a sweep at a time. Each partition's share of visits nears its exact probability."
     who, old, new = NAMES[step.customer], NAMES[step.cut], NAMES[step.link]
     piece = "".join(NAMES[i] for i in step.piece)
     if shot.phase == "cut":
         if step.split:
-            return f"Cut. {who} drops its link to {old}, and the piece {piece} splits from the table."
+            return f"Cut. {who} drops its link to {old}, and {piece} splits from the table."
         if old == who:
-            return f"Cut. {who} drops its self-link, which splits nothing. Its piece is all of {piece}."
+            return f"Cut. {who} drops its self-link, which splits nothing."
         return f"Cut. {who} drops its link to {old}, which was on a cycle: {piece} still hangs together."
     if shot.phase == "weigh":
         if np.count_nonzero(step.weights) == 1:
@@ -132,8 +137,10 @@ def what_happened(step: ddcrp.GibbsStep, piece: str, shot: Shot) -> str:
 
 
 def live_equation(work: Working) -> Equation:
-    def known(values: np.ndarray) -> list[str]:
-        return [chance(value) if seen else "?" for value, seen in zip(values, work.weighed, strict=True)]
+    def known(values: np.ndarray, otherwise: str = "?") -> list[str]:
+        return [
+            chance(value) if seen else otherwise for value, seen in zip(values, work.weighed, strict=True)
+        ]
 
     at = np.arange(len(work.who)), work.focus
     return equation(
@@ -141,20 +148,17 @@ def live_equation(work: Working) -> Equation:
         r"\text{ratio} = \frac{p(\text{values together})}{p(\text{values apart})}",
         who=[NAMES[i] for i in work.who],
         target=[NAMES[j] if seen else "?" for j, seen in zip(work.focus, work.weighed, strict=True)],
-        weight=[text if text != "?" else "weight" for text in known(work.weights[at])],
-        ratio=[text if text != "?" else "ratio" for text in known(work.ratios[at])],
-        total=[
-            text if text != "?" else "sum of products"
-            for text in known((work.weights * work.ratios).sum(axis=1))
-        ],
+        weight=known(work.weights[at], "weight"),
+        ratio=known(work.ratios[at], "ratio"),
+        total=known((work.weights * work.ratios).sum(axis=1), "sum of products"),
         chance=known(work.probabilities[at]),
     )
 
 
 @cache
 def question() -> Question:
-    ring = np.array([1, 2, 0])
-    pieces = int(tables(np.where(np.arange(3) == 0, 0, ring)).max()) + 1
+    ring = [1, 2, 0]
+    pieces = int(tables([0, *ring[1:]]).max()) + 1
     return Question(
         "Three customers link in a ring. One cuts its link. How many tables do they make now?",
         ["One", "Two", "Three"],

@@ -22,12 +22,12 @@ from explorer.inference.climb import (
     gaps,
     sampled,
 )
+from explorer.inference.climb_captions import captions
 from explorer.inference.problem import Problem
 from explorer.panels import Column, Layout, Note, Row
 from explorer.runs import Visit
 from explorer.settings import Choice, Number, SceneSettings, Seed
 from explorer.theme import MUTED
-from explorer.timelines.link_graph import customer_names
 from explorer.timelines.posterior import heat_picture
 from explorer.timelines.soft_links import ascent, soft_links
 from explorer.view import Question, Readout, Timeline, View
@@ -38,14 +38,6 @@ PRESETS = {
     "climb": Problem(VALUES, 0.2, 4.0),
     "sure": Problem((-3.1, -2.6, -3.2, 0.2, -0.3, 0.1, 3.1, 2.6, 3.2), 0.001, 2.0),
     "cycles": Problem(VALUES, 0.2, 4.0, sequential=False),
-}
-NAMES = customer_names(len(VALUES))
-# An ELBO this far below another start's is called a local optimum.
-WORSE = 0.1
-OPENINGS = {
-    "prior": "q starts as the prior, which knows the times but not the values.",
-    "singletons": "q starts with everyone alone, and certain of it.",
-    "gibbs": "q starts at one draw of a short Gibbs run, so its links are sharp already.",
 }
 NO_CYCLES = (
     "Each iteration sweeps backwards to add up every customer's followers, and then forwards to update "
@@ -133,33 +125,6 @@ def timeline(s: Settings, climb: Climb | None) -> Timeline:
     return Timeline(len(frames), np.maximum(1.5 * 0.93**frames, 0.15), labels, key=s.key("alpha"))
 
 
-def captions(start: str, found: Comparison) -> list[str] | str:
-    climb = found.climb
-    if climb is None:
-        return "With cycles, use Gibbs sampling, or the exact answer for up to ten customers."
-    moving, slowing = (
-        "Each link leans towards the tables that fit its customer.",
-        "The ELBO has almost stopped.",
-    )
-    middle = [moving if gain > 0.02 else slowing for gain in np.diff(climb.elbo)[:-1]]
-    return [OPENINGS[start], *middle, conclusion(climb, found.exact.together)]
-
-
-def conclusion(climb: Climb, exact: np.ndarray) -> str:
-    best = max(climb.rivals, key=lambda name: climb.rivals[name][-1])
-    if not climb.converged:
-        return "The ELBO is still creeping up, but the iterations have run out."
-    if (lead := climb.rivals[best][-1] - climb.elbo[-1]) > WORSE:
-        return f"A local optimum: no one link can improve it, yet “{STARTS[best]}” ends {lead:.1f} higher."
-    i, j = np.unravel_index(np.abs(climb.together[-1] - exact).argmax(), exact.shape)
-    said, truth = climb.together[-1, i, j], exact[i, j]
-    if abs(said - truth) < 0.05:
-        return "Settled, and within 0.05 of the exact answer for every pair."
-    verdict = "too sure" if abs(said - 0.5) > abs(truth - 0.5) else "not exact"
-    pair = f"P({NAMES[i]} with {NAMES[j]})"
-    return f"Settled, but {verdict}: q puts {pair} at {said:.2f}, and the exact answer is {truth:.2f}."
-
-
 def errors(found: Comparison | None) -> list[str]:
     if found is None or found.climb is None:
         return ["–"]
@@ -197,7 +162,7 @@ def question() -> Question:
         answer=int(abs(said - 0.5) > 0.25),
         why=f"It gives {said:.0%}. To change sides, several links must agree. "
         "Independent links cannot, so q picks one side.",
-        show=Button("Show me", {"preset": "sure"}),
+        show=Button("Show me", {"preset": "sure", "start": None, "alpha": None}),
     )
 
 
@@ -207,7 +172,7 @@ def results(found: Comparison | None, gibbs: Answer | None) -> pd.DataFrame:
     together = {"exact": found.exact.together, "gibbs": gibbs.together}
     if found.climb:
         together["variational"] = found.climb.together[-1]
-    i, j = np.triu_indices(len(NAMES), 1)
+    i, j = np.triu_indices(len(VALUES), 1)
     return pd.DataFrame({"i": i, "j": j} | {name: matrix[i, j] for name, matrix in together.items()})
 
 

@@ -10,12 +10,13 @@ from explorer.handles import Move
 from explorer.inference.steps import Shot
 from explorer.marks import Arrows, Dots, Layer, Lines, Rects, Texts
 from explorer.panels import Picture
-from explorer.theme import FAINT, INK, MUTED
+from explorer.theme import BAD, FAINT, INK, MUTED
 from explorer.timelines.link_graph import customer_names
 from explorer.timelines.posterior import customers
 
 REACH = 3.0
 _LEFT = -1.4
+_BEND = 0.13
 
 
 class Working(NamedTuple):
@@ -63,19 +64,28 @@ def links_picture(values: Sequence[float], shots: list[Shot], work: Working) -> 
     dots = customers(values, colours)
     dots.ring, dots.drag = active, Move("moved", "y")
     options = Arrows(
-        "options", "customers", np.arange(n), work.who[:, None], colour=MUTED, head=False, bend=0.13
+        "options", "customers", np.arange(n), work.who[:, None], colour=MUTED, head=False, bend=_BEND
     )
     options.width, options.opacity = 1 + 7 * work.probabilities, 0.45 * weighing
     links = np.array([shot.links for shot in shots])
-    arrows = Arrows("links", "customers", links, width=2.4 + 1.4 * active, colour=colours, bend=0.13)
+    arrows = Arrows("links", "customers", links, width=2.4 + 1.4 * active, colour=colours, bend=_BEND)
     return Picture(
         "links",
         "Links",
-        [*_value_axis(n), options, arrows, dots],
+        [*_value_axis(n), _ghost(shots, work), options, arrows, dots],
         (_LEFT, n - 0.5),
         (-REACH - 0.5, REACH + 1.1),
         hint="Time runs left to right. Drag a customer up or down.",
         size=1.12,
+    )
+
+
+def _ghost(shots: list[Shot], work: Working) -> Arrows:
+    """Where the link was, while it is being cut."""
+    old = np.array([[shot.step.cut if shot.step else -1] for shot in shots])
+    cutting = (work.phase == "cut")[:, None]
+    return Arrows(
+        "cut", "customers", old, work.who[:, None], bend=_BEND, dashed=True, colour=BAD, opacity=0.7 * cutting
     )
 
 

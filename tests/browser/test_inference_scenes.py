@@ -24,7 +24,7 @@ def check_step(app, problem):
 def test_a_gibbs_step_cuts_weighs_and_draws_and_steps_back(app):
     problem, start = gibbs.PRESETS["split"]
     assert app.open("gibbs", frame=0).finish().number("Tables") == 2
-    assert "the piece AB splits" in app.click("Step").text(".caption")
+    assert "AB splits" in app.click("Step").text(".caption")
     assert (app.number("Tables"), app.marks("links", "links")["target"][0]) == (3, -1)
     assert app.click("Step").text(".caption").startswith("Weigh.")
     check_step(app, problem)
