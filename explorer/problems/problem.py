@@ -19,7 +19,8 @@ T = TypeVar("T")
 NAMES = customer_names(8)
 CONVENTIONS = (
     "Unless a problem says otherwise, customers link to an earlier customer or to themselves. "
-    "A window gives weight 1 to distances below its width, and 0 to the rest. Give three significant digits."
+    "A window gives weight 1 to distances below its width, and 0 to the rest. "
+    "The partition (AB, C) seats A with B, and C alone. Give three significant digits."
 )
 
 

@@ -42,6 +42,6 @@ def sheet(problems: Sequence[Problem], seed: int, *, key: bool) -> str:
 
 
 def _item(problem: Problem, key: bool) -> str:
-    answer = f'<p class="answer"><b>{problem.written}.</b> {escape(problem.working)}</p>'
+    answer = f'<p class="answer"><b>Answer: {problem.written}.</b> {escape(problem.working)}</p>'
     below = answer if key else '<div class="room"></div>'
     return f"<li><b>{escape(problem.topic)}.</b> {escape(problem.prompt)}{below}</li>"

@@ -41,7 +41,7 @@ def view(s: Settings, visit: Visit) -> View:
             "seed",
             Button("New set", {"seed": s.seed % SETS + 1}),
             "answers",
-            Hint("All twelve, as one page to print or send:"),
+            Hint("All twelve, as one file to print or send:"),
             Download("Save the problems", f"{name}.html", sheet(problems, s.seed, key=False), primary=True),
             Download("Save with the key", f"{name}_key.html", sheet(problems, s.seed, key=True)),
         ],

@@ -132,6 +132,14 @@ def test_the_key_answers_the_question_as_it_is_worded(number, name):
     assert len({problem.written for problem in problems}) >= 4
 
 
+def test_each_working_that_ends_in_arithmetic_comes_to_its_answer():
+    for problem in (problem for seed in SEEDS for problem in problem_set(seed) if ": " in problem.working):
+        formula = problem.working.split(": ")[1].removesuffix(".").replace("×", "*").replace("plus", "+")
+        assert eval(re.sub(" through .", "", formula)) == pytest.approx(problem.answer, rel=0.015), (
+            problem.working
+        )
+
+
 def test_a_seed_gives_one_set_and_no_other_seed_gives_it():
     assert problem_set.__wrapped__(7) == problem_set(7)
     assert len({problem_set(seed) for seed in SEEDS}) == len(SEEDS)

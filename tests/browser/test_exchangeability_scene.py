@@ -108,3 +108,9 @@ def test_the_question(app):
     assert "0.186 to 9.08×10⁻⁵" in app.text(".why")
     assert app.click("Show me").slot("moved") == "9.08×10⁻⁵"
     assert not app.overflowing()
+
+
+def test_a_clicker_reaches_the_next_tab(app):
+    app.open("exchangeability", frame=2).stage.evaluate("root => root.stage.presenter.set(true)")
+    assert app.press("PageDown").slot("moved") == "0.186"
+    assert app.overflowing() == []
