@@ -8,6 +8,7 @@ export const LOGO = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 44 26"
 
 export class Navigation {
   list = h("nav", { "aria-label": "Scenes" });
+  next = iconButton("next", "Next page", () => this.turn(1));
   tools = h("div", { class: "tools" });
 
   constructor(stage) {
@@ -27,7 +28,8 @@ export class Navigation {
     Object.assign(this, { page, pages });
     document.title = `${page.title} · ddCRP Explorer`;
     if (!this.stage.channel) return;
-    if (!this.list.children.length) this.list.append(...pages.map((other) => this.anchor(other)));
+    if (!this.list.children.length) this.list.append(...pages.map((other) => this.anchor(other)), this.next);
+    this.next.disabled = page.name === pages.at(-1).name;
     pages.forEach(({ name }, i) => (this.list.children[i].ariaCurrent = name === page.name ? "page" : null));
   }
 

@@ -1,5 +1,6 @@
 """Scene 1. Each customer draws one link, and customers joined by links share a table."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -15,7 +16,7 @@ from explorer.marks import Arrows
 from explorer.panels import Column, Picture
 from explorer.runs import Visit
 from explorer.settings import Edits, Integer, Number, SceneSettings, Seed
-from explorer.theme import MUTED
+from explorer.theme import FAINT, MUTED
 from explorer.timelines.arrivals import Arrivals, arrivals
 from explorer.timelines.colours import table_colours
 from explorer.timelines.link_graph import customer_names, link_graph
@@ -105,7 +106,9 @@ def graph(
             0.5 * story.choosing[:, None] * np.sign(chances),
         )
         options.arch, options.loop_angle, options.head = True, -90, False
-        layers.insert(0, options)
+        waiting = replace(dots, id="waiting", colour=FAINT, hollow=1, born=None, drag=None, names=None)
+        waiting.text, waiting.opacity = None, np.arange(story.frames)[:, None] < story.enters
+        layers = [waiting, options, *layers]
     hint = "Drag an arrow to an earlier customer, or back to its owner"
     return Picture("graph", "Links", layers, (-0.6, n - 0.4), (-0.36, 1), hint=hint, size=1.08)
 
@@ -126,7 +129,7 @@ def captions(story: Arrivals, links: Ints, names: list[str], moves: dict[int, in
     if moves:
         i = next(reversed(moves))
         end = f"You moved an arrow: {caption(i, False)} Everyone whose links lead to {names[i]} goes too."
-    return ["The restaurant is empty.", *middle, end]
+    return ["The restaurant is empty, and the customers are waiting to come in.", *middle, end]
 
 
 @cache

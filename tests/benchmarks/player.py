@@ -1,5 +1,6 @@
 """The app in Chromium at 1280×720: frames a second, slider to paint, and each page's first picture."""
 
+import itertools
 import os
 import tempfile
 
@@ -51,10 +52,11 @@ def crowds():
     with Server() as server, chromium() as browser:
         server.wait_until_idle()
         app = App(browser, server.url)
-        for n in (30, 300, 2000):
-            rate = app.open("links", n=n, frame=0).stage.evaluate(PLAY)
+        for page, n in itertools.product((PAGES[0], PAGES[2]), (30, 300, 2000)):
+            rate = app.open(page.name, n=n, frame=0).finish().stage.evaluate(PLAY)
             delays = slide(app.seek(-1), app.page.locator("#control-alpha"), np.linspace(300, 700, 20))
             yield {
+                "Page": page.title,
                 "Customers": n,
                 "Frames a second": round(rate),
                 "Slider to paint, median (ms)": round(np.median(delays)),
@@ -94,7 +96,7 @@ def cold_start():
 
 
 TABLES = {
-    "The first scene, by number of customers": crowds,
+    "Two scenes, by number of customers": crowds,
     "Every page, with its opening settings": pages,
     "The home page, while Numba compiles from an empty cache": cold_start,
 }

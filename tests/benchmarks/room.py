@@ -33,7 +33,9 @@ class Student:
         if self.widget:
             self.id += 1
             request = {"id": self.id, "link": self.link, "changes": list(changes), "opening": False}
-            message.rerun_script.widget_states.widgets.add(id=self.widget, json_value=json.dumps({"request": request}))
+            message.rerun_script.widget_states.widgets.add(
+                id=self.widget, json_value=json.dumps({"request": request})
+            )
         await self.socket.send(message.SerializeToString())
         async for data in self.socket:
             delta = ForwardMsg.FromString(data).delta
@@ -47,7 +49,9 @@ class Student:
     def change(self):
         """One of the page's sliders, to somewhere near where it opened; or else a new seed."""
         shown = json.dumps(self.reply["view"]["controls"])
-        sliders = [(n, s) for n, s in self.opened.items() if s["kind"] in ("number", "seed") and f'"{n}"' in shown]
+        sliders = [
+            (n, s) for n, s in self.opened.items() if s["kind"] in ("number", "seed") and f'"{n}"' in shown
+        ]
         if not sliders:
             return []
         name, slider = sliders[self.rng.integers(len(sliders))]
@@ -81,15 +85,20 @@ async def attend(server, scene, seed, until, delays):
 
 async def lecture(server, students, scenes, seconds):
     delays, memory, until = [], [], time.monotonic() + seconds
-    everyone = asyncio.gather(*(attend(server, scenes[i % len(scenes)], i, until, delays) for i in range(students)))
+    process = psutil.Process(server.process.pid)
+    process.cpu_percent()
+    everyone = asyncio.gather(
+        *(attend(server, scenes[i % len(scenes)], i, until, delays) for i in range(students))
+    )
     while not everyone.done():
-        memory.append(psutil.Process(server.process.pid).memory_info().rss / 1e6)
+        memory.append(process.memory_info().rss / 1e6)
         await asyncio.wait([everyone], timeout=1)
     everyone.result()
     return {
         "Changes": len(delays),
         "Median (ms)": round(1000 * np.median(delays)),
         "p95 (ms)": round(1000 * np.quantile(delays, 0.95)),
+        "Server's CPU (% of a core)": round(process.cpu_percent()),
         "Memory half way (MB)": round(memory[len(memory) // 2]),
         "At the end": round(memory[-1]),
         "Peak": round(max(memory)),
@@ -102,7 +111,9 @@ def run(seconds=40):
         for students in (30, 100):
             with Server() as server:
                 server.wait_until_idle()
-                yield {"Students": students, "Spread over": where} | asyncio.run(lecture(server, students, scenes, seconds))
+                yield {"Students": students, "Spread over": where} | asyncio.run(
+                    lecture(server, students, scenes, seconds)
+                )
 
 
 if __name__ == "__main__":
