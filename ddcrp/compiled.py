@@ -21,7 +21,8 @@ S = TypeVar("S", bound="Struct")
 
 VECTOR = 4
 _ELEMENTS: dict[Any, Any] = {Floats: np.float64, Ints: np.int32, Longs: np.int64}
-_NUMBA_TYPES: dict[Any, Any] = {float: types.float64, int: types.int64, bool: types.int64} | {
+_SCALARS: dict[Any, Any] = {float: types.float64, int: types.int64, bool: types.int64}
+_NUMBA_TYPES = _SCALARS | {
     hint: types.CPointer(numba.from_dtype(np.dtype(element))) for hint, element in _ELEMENTS.items()
 }
 
@@ -32,14 +33,12 @@ def compiled(function: F) -> F:
 
 
 def helper(function: F, **options: bool) -> F:
-    """Compile, by its annotations, a function that only compiled code calls. It cannot allocate."""
+    """Compile a function that only compiled code calls. It cannot allocate."""
     options |= {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
     dispatcher = numba.njit(function, error_model="numpy", **options)
-    hints = [hint for name, hint in get_type_hints(function).items() if name != "return"]
-    if all(hint in _NUMBA_TYPES for hint in hints):
-        # Numba would compile another copy for each literal, and each width of integer, that it is given.
-        resolve, arguments = dispatcher.get_call_template, tuple(_NUMBA_TYPES[hint] for hint in hints)
-        dispatcher.get_call_template = lambda args, kws: resolve(arguments, kws)
+    # Numba would compile another copy for each literal, and each width of integer, that it is given.
+    resolve, hints = dispatcher.get_call_template, get_type_hints(function).values()
+    dispatcher.get_call_template = lambda given, named: resolve(tuple(map(_SCALARS.get, hints, given)), named)
     return dispatcher
 
 
@@ -60,10 +59,12 @@ def callback(function: Callable[..., float]) -> Any:
     A caller then neither compiles it again nor needs it compiled at all.
     """
     *arguments, result = (_NUMBA_TYPES[hint] for hint in get_type_hints(function).values())
-    return _cached(functools.partial(numba.cfunc, result(*arguments)), function, _nrt=False)
+    return _cached(
+        functools.partial(numba.cfunc, result(*arguments)), function, _nrt=False, fastmath={"contract"}
+    )
 
 
-def _cached(decorator: Any, function: Any, **options: bool) -> Any:
+def _cached(decorator: Any, function: Any, **options: Any) -> Any:
     # Numba's cache watches only a function's own file, so name the entry after the other files in it too.
     sources = sorted(_sources(function.__globals__) | {__file__})
     digest = hashlib.sha256(b"".join(Path(source).read_bytes() for source in sources)).hexdigest()

@@ -17,5 +17,7 @@ def warm_up() -> None:
     )
     ddcrp.variational(prior, known, x, max_iter=2, seed=0).coclustering()
     next(ddcrp.gibbs_steps(prior, known, x))
+    for width in 1, 4:
+        families.Gaussian().bind([[0.0] * width]).log_marginal([0.0] * ((width + 1) * (width + 2) // 2))
     for family in families.Poisson, families.Multinomial, families.DiagonalGaussian, families.Bernoulli:
         ddcrp.exact(prior, family(), x)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -10,6 +10,8 @@ from scipy import sparse
 from ddcrp import checks
 from ddcrp.arrays import Flags, Floats
 from ddcrp.compiled import at, call, callback, compiled
+
+Formula = Callable[[Floats, int, Floats], float]
 
 
 class Likelihood(ABC):
@@ -31,8 +33,6 @@ class Bound(ABC):
     ``log p(x | tables) = Σ_tables log_marginal(statistics) + Σ_rows constants``.
     """
 
-    #: ``formula(statistics, width, parameters)`` is ``log m``. It is compiled, and may overwrite statistics.
-    formula: ClassVar[Callable[[Floats, int, Floats], float]]
     parameters: Floats
 
     def __init__(self, x: Any) -> None:
@@ -43,6 +43,11 @@ class Bound(ABC):
         self._adapt(rows)
         #: ``statistics`` is ``(N, S)``, and ``constants`` ``(N,)``: the terms that belong to one row alone.
         self.statistics, self.constants = self._encode(rows)
+
+    @property
+    @abstractmethod
+    def formula(self) -> Formula:
+        """``formula(statistics, width, parameters)`` is ``log m``. It may overwrite the statistics."""
 
     @abstractmethod
     def _adapt(self, rows: Floats) -> None:
@@ -67,7 +72,7 @@ class Bound(ABC):
     @property
     def address(self) -> int:
         """Where kernels call the compiled ``formula``."""
-        return callback(type(self).formula).address
+        return callback(self.formula).address
 
     def log_marginal(self, statistics: Any) -> Floats:
         """``log m`` of statistics ``(..., S)``, which may be fractional."""

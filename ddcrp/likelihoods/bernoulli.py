@@ -40,7 +40,7 @@ def _formula(statistics: Floats, width: int, parameters: Floats) -> float:
 class _BoundBernoulli(Bound):
     """The statistics of a cell x are x and 1 − x."""
 
-    formula = _formula
+    formula = staticmethod(_formula)
 
     def __init__(self, likelihood: Bernoulli, x: Any) -> None:
         self.a, self.b = likelihood.a, likelihood.b

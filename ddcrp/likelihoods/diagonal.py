@@ -44,7 +44,7 @@ def _formula(statistics: Floats, width: int, parameters: Floats) -> float:
 class _BoundDiagonal(Bound):
     """The statistics of a standardised cell z are 1, z and z²."""
 
-    formula = _formula
+    formula = staticmethod(_formula)
 
     def _adapt(self, rows: Floats) -> None:
         self.centre, self.unit = columns.standardiser(rows)

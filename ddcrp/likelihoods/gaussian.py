@@ -1,5 +1,6 @@
 """Gaussian rows with unknown mean and covariance, under a normal-inverse-Wishart prior."""
 
+import functools
 import math
 from dataclasses import dataclass
 from typing import Any
@@ -8,9 +9,9 @@ import numpy as np
 
 from ddcrp import checks
 from ddcrp.arrays import Floats
-from ddcrp.compiled import at, inlined
+from ddcrp.compiled import at, helper, inlined
 from ddcrp.likelihoods import columns
-from ddcrp.likelihoods.base import Bound, Likelihood
+from ddcrp.likelihoods.base import Bound, Formula, Likelihood
 from ddcrp.likelihoods.memo import empty_memo, recall, remember
 
 # The default prior, on standardised columns. Its dof is D + EXTRA_DOF.
@@ -61,75 +62,72 @@ def _check_scale(scale: Floats) -> None:
 def size_term(n: float, d: int, kappa: float, dof: float, log_det: float, memo: Floats) -> float:
     """The part of ``log m`` that depends on the table's size alone."""
     term = recall(memo, n)
-    if not math.isnan(term):
-        return term
+    return _new_size_term(n, d, kappa, dof, log_det, memo) if math.isnan(term) else term
+
+
+@helper
+def _new_size_term(n: float, d: int, kappa: float, dof: float, log_det: float, memo: Floats) -> float:
     term = -0.5 * (d * math.log1p(n / kappa) + n * (d * math.log(math.pi) + log_det))
     for k in range(d):
         term += math.lgamma(0.5 * (dof + n - k)) - math.lgamma(0.5 * (dof - k))
     return remember(memo, n, term)
 
 
-@inlined
-def _log_marginal(statistics: Floats, d: int, parameters: Floats) -> float:
-    """With A = scale + scatter and v = x̄ − mean, ``|Ψ| = |A| (1 + κn / (κ + n) · v'A⁻¹v)``.
+@functools.cache
+def _formula(d: int) -> Formula:
+    """The log marginal for ``d`` columns, whose loops the compiler can then unroll."""
+    triangle, wide = d * (d + 1) // 2, d > 8
 
-    Keeping v out of the matrix saves the digits of data far from the prior's mean. A = LDL' and
-    L⁻¹v overwrite the statistics.
-    """
-    n, kappa, dof = statistics[0], parameters[1], parameters[2]
-    mean, floor, scale = at(parameters, 4), at(parameters, 4 + d), at(parameters, 4 + 2 * d)
-    v, a, share = at(statistics, 1), at(statistics, 1 + d), 1 / n
-    for r in range(d):
-        for c in range(r + 1):
-            k = r * (r + 1) // 2 + c
-            a[k] += scale[k] - v[r] * v[c] * share
-    growth, log_growth, surprise = 1.0, 0.0, 0.0
-    for r in range(d):
-        row = at(a, r * (r + 1) // 2)
-        v[r] = v[r] * share - mean[r]
-        for c in range(r):
-            for k in range(c):
-                row[c] -= row[k] * a[c * (c + 1) // 2 + k]
-        for c in range(r):
-            factor = row[c] * a[c * (c + 3) // 2]
-            row[r] -= factor * row[c]
-            v[r] -= factor * v[c]
-            row[c] = factor
-        # A pivot is never under the prior's, whatever rounding says.
-        pivot = max(row[r], floor[r])
-        row[r] = 1 / pivot
-        surprise += v[r] * v[r] * row[r]
-        growth *= pivot / floor[r]
-        if growth > 1e150:
-            growth, log_growth = 1.0, log_growth + math.log(growth)
-    log_growth += math.log(growth * (1 + kappa * n / (kappa + n) * surprise))
-    memo = at(scale, d * (d + 1) // 2)
-    return size_term(n, d, kappa, dof, parameters[3], memo) - 0.5 * (dof + n) * log_growth
+    def formula(statistics: Floats, width: int, parameters: Floats) -> float:
+        # With A = scale + scatter and v = x̄ − mean, |Ψ| = |A| (1 + κn / (κ + n) · v'A⁻¹v). Keeping v out
+        # of the matrix saves the digits of data far from the prior's mean. A = LDL' is found in place.
+        n, kappa, dof, log_det = statistics[0], parameters[0], parameters[1], parameters[2]
+        if n < 1e-300:
+            return 0.0
+        mean, floor, scale = at(parameters, 3), at(parameters, 3 + d), at(parameters, 3 + 3 * d)
+        v, a, share, pull = at(statistics, 1), at(statistics, 1 + d), 1 / n, kappa * n / (kappa + n)
+        for r in range(d):
+            for c in range(r + 1):
+                k = r * (r + 1) // 2 + c
+                a[k] = a[k] + scale[k] - v[r] * v[c] * share
+        growth, log_growth, surprise = 1.0, 0.0, 1.0
+        for r in range(d):
+            row = at(a, r * (r + 1) // 2)
+            v[r] = v[r] * share - mean[r]
+            for c in range(r):
+                for k in range(c):
+                    row[c] -= row[k] * a[c * (c + 1) // 2 + k]
+            for c in range(r):
+                factor = row[c] * a[c * (c + 3) // 2]
+                row[r] -= factor * row[c]
+                v[r] -= factor * v[c]
+                row[c] = factor
+            # A pivot is never under the prior's, whatever rounding says.
+            pivot = max(row[r], floor[r])
+            if r < d - 1:
+                row[r] = 1 / pivot
+                surprise += pull * v[r] * v[r] * row[r]
+            else:
+                pivot = pivot * surprise + pull * v[r] * v[r]
+            growth *= pivot * floor[d + r]
+            if wide and growth > 1e150:
+                growth, log_growth = 1.0, log_growth + math.log(growth)
+        term = size_term(n, d, kappa, dof, log_det, at(scale, triangle))
+        return term - 0.5 * (dof + n) * (log_growth + math.log(growth))
 
-
-def _formula(statistics: Floats, width: int, parameters: Floats) -> float:
-    if statistics[0] < 1e-300:
-        return 0.0
-    # A constant number of columns lets the compiler unroll every loop.
-    if width == 3:
-        return _log_marginal(statistics, np.int64(1), parameters)
-    if width == 6:
-        return _log_marginal(statistics, np.int64(2), parameters)
-    if width == 10:
-        return _log_marginal(statistics, np.int64(3), parameters)
-    if width == 15:
-        return _log_marginal(statistics, np.int64(4), parameters)
-    return _log_marginal(statistics, int(parameters[0]), parameters)
+    return formula
 
 
 class _BoundGaussian(Bound):
     """The statistics of a standardised row z are 1, z, and the lower triangle of zz'."""
 
-    formula = _formula
-
     def __init__(self, likelihood: Gaussian, x: Any) -> None:
         self.likelihood = likelihood
         super().__init__(x)
+
+    @property
+    def formula(self) -> Formula:
+        return _formula(self.columns)
 
     def _read(self, name: str, x: Any) -> Floats:
         rows = super()._read(name, x)
@@ -151,9 +149,9 @@ class _BoundGaussian(Bound):
         self.mean = (mean - self.centre) / self.unit
         self.scale = SCALE * np.eye(d) if given.scale is None else self._standardised(given.scale)
         pivots = np.diag(np.linalg.cholesky(self.scale)) ** 2
-        head = [d, given.kappa, self.dof, np.log(pivots).sum()]
+        head = [given.kappa, self.dof, np.log(pivots).sum()]
         triangle = self.scale[np.tril_indices(d)]
-        self.parameters = np.concatenate((head, self.mean, pivots, triangle, empty_memo(self.n)))
+        self.parameters = np.concatenate((head, self.mean, pivots, 1 / pivots, triangle, empty_memo(self.n)))
 
     def _standardised(self, scale: Any) -> Floats:
         matrix = np.asarray(scale, dtype=float)

@@ -40,7 +40,7 @@ def _formula(statistics: Floats, width: int, parameters: Floats) -> float:
 class _BoundKnownVariance(Bound):
     """The statistics of a cell z, centred and in units of sd, are 1 and z. The prior's precision is τ."""
 
-    formula = _formula
+    formula = staticmethod(_formula)
 
     def __init__(self, likelihood: GaussianKnownVariance, x: Any) -> None:
         self.likelihood = likelihood

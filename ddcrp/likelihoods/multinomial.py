@@ -40,7 +40,7 @@ class _BoundMultinomial(Bound):
     Each word adds a term of its own to ``log m``, so kernels pass only the words that a move changes.
     """
 
-    formula = _formula
+    formula = staticmethod(_formula)
 
     def __init__(self, likelihood: Multinomial, x: Any) -> None:
         self.concentration = likelihood.concentration

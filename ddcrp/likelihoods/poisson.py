@@ -44,7 +44,7 @@ def _formula(statistics: Floats, width: int, parameters: Floats) -> float:
 class _BoundPoisson(Bound):
     """The statistics of a cell x are 1 and x."""
 
-    formula = _formula
+    formula = staticmethod(_formula)
 
     def __init__(self, likelihood: Poisson, x: Any) -> None:
         self.likelihood = likelihood

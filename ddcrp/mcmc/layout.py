@@ -9,7 +9,8 @@ from ddcrp import checks, partitions
 from ddcrp.arrays import Floats, Ints, Longs
 from ddcrp.compiled import VECTOR, address_of, callback
 from ddcrp.likelihoods.base import Bound
-from ddcrp.mcmc.kernel.draw import BLOCK
+from ddcrp.mcmc.kernel.draw import LONG_ROW
+from ddcrp.mcmc.kernel.pieces import NO_GATES
 from ddcrp.mcmc.kernel.rows import LOG_TINY, TINY
 from ddcrp.mcmc.kernel.state import LANES, State
 from ddcrp.mcmc.kernel.sweep import update
@@ -58,7 +59,8 @@ class Layout:
         rows = {"starts": starts, "ends": starts[1:], "columns": columns, "weights": weights}
         # Moves between partitions guess the weights as if they fell exponentially along the order.
         proxy = {"times": np.arange(self.n), "rate": 1 / self._typical_gap(starts, columns, weights)}
-        return rows | proxy | {"lazy": bool(np.diff(starts).max() > 2 * BLOCK)}
+        longest = np.diff(starts).max()
+        return rows | proxy | {"lazy": bool(longest > LONG_ROW), "longest_row": longest}
 
     def _typical_gap(self, starts: Longs, columns: Ints, weights: Floats) -> float:
         row = np.argmax(np.diff(starts))
@@ -81,13 +83,25 @@ class Layout:
         s.next_double, s.generator = address_of(source.next_double), source.state_address
         s.links = self.rank[links[self.order]]
         s.labels = partitions.tables(s.links)
-        s.rows_used = n
+        s.rows_used, s.gates = n, NO_GATES
         s.unused, s.active = np.arange(n + 4, dtype=np.int32), np.arange(s.width + 1, dtype=np.int32)
         s.n_active = 1 if s.sparse else s.width
-        subtrees = n * s.stride if s.sequential and not s.sparse else 0
-        candidates = dict.fromkeys(("offered", "masses", "offsets", "log_odds", "odds"), 2 * n + 4)
-        sizes = {"tables": (n + 4) * s.stride, "subtrees": subtrees, "lanes": LANES * (n + 4)} | candidates
-        s.zero_the_rest(sizes | dict.fromkeys(("piece", "scratch"), s.stride), n + 4)
+        subtrees = (n + 1) * s.stride if not s.sparse else 0
+        doubled = dict.fromkeys(
+            (
+                "offered",
+                "masses",
+                "offsets",
+                "log_odds",
+                "odds",
+                "first_child",
+                "next_sibling",
+                "previous_sibling",
+            ),
+            2 * n + 4,
+        )
+        sizes = {"tables": (n + 4) * s.stride, "subtrees": subtrees, "lanes": LANES * (n + 4)} | doubled
+        s.zero_the_rest(sizes | dict.fromkeys(("piece", "scratch", "region"), s.stride), n + 4)
         return s
 
 

@@ -7,14 +7,16 @@ bound on their total probability, so the draw is exact, and its cost follows the
 import math
 
 from ddcrp.compiled import helper, inlined, section
+from ddcrp.mcmc.kernel.choice import above_exp, choose, favourite, log_total
 from ddcrp.mcmc.kernel.rows import TINY, log_of, pick_edge, sum_by_table, sum_far_by_table, take_mass
 from ddcrp.mcmc.kernel.running import log_fade
 from ddcrp.mcmc.kernel.state import NOBODY, State, uniform
 from ddcrp.mcmc.kernel.tables import piece_overlap, score_with_piece, spare
 
-BLOCK = 64
+# A shorter row is quicker to score whole than to bound.
+LONG_ROW = 256
 # Candidates count as far once their bound is this many nats under the near ones.
-_MARGIN = 5.0
+_MARGIN = 4.5
 
 
 @inlined
@@ -36,34 +38,12 @@ def _gain_bound(s: State) -> float:
     return max((piece_overlap(s) + s.peak_overlap) / 2, staying, 0.0)
 
 
-@inlined
-def fill_odds(s: State, first: int, end: int) -> tuple[float, float]:
-    """Fill ``odds``. Their true total is ``total · exp(top)``."""
-    top, total = -math.inf, 0.0
-    for k in range(first, end):
-        top = max(top, s.log_odds[k])
-    for k in range(first, end):
-        s.odds[k] = s.masses[k] * (1.0 if s.log_odds[k] == top else math.exp(s.log_odds[k] - top))
-        total += s.odds[k]
-    return top, total
-
-
-@inlined
-def choose(s: State, first: int, end: int, total: float) -> int:
-    left = uniform(s) * total
-    for k in range(end - 1, first, -1):
-        left -= s.odds[k]
-        if left < 0:
-            return k
-    return first
-
-
 @section
 def _offer_row(s: State, i: int) -> tuple[int, int, float]:
     """Offer the near part of a stored row. Return the count, where the far part starts, and its log bound."""
     weights, first, end = s.weights, s.starts[i], s.ends[i]
     count, floor, bound = 1, TINY, math.inf
-    if s.lazy and end - first > 2 * BLOCK:
+    if s.lazy and end - first > LONG_ROW:
         bound = _gain_bound(s)
         # Any guess at the near total is valid. A good one keeps both parts cheap.
         guess = s.log_alpha if s.whole else max(s.log_alpha, log_of(weights[first]) + gain(s, s.old))
@@ -71,7 +51,7 @@ def _offer_row(s: State, i: int) -> tuple[int, int, float]:
     stop = end
     if first < end and weights[end - 1] < floor:
         stop = first
-        for step in (BLOCK, 8, 1):
+        for step in (64, 8, 1):
             while stop + step < end and weights[stop + step - 1] >= floor:
                 stop += step
     count = sum_by_table(s, first, stop, count)
@@ -120,24 +100,32 @@ def _offer_far(s: State, i: int, count: int, far: int) -> int:
     return end
 
 
+@helper
+def _choose_far(s: State, i: int, count: int, far: int, log_far: float) -> int:
+    """One of the far candidates, with the probability that they have together, or else NOBODY."""
+    u, best = uniform(s), favourite(s, 0, count)
+    lead = log_far - s.log_odds[best]
+    if lead < 0 and u * s.masses[best] >= above_exp(lead):
+        return NOBODY
+    near = log_total(s, 0, count)
+    if u * (1 + math.exp(near - log_far)) >= 1:
+        return NOBODY
+    everyone = _offer_far(s, i, count, far)
+    return (
+        choose(s, count, everyone) if u * (1 + math.exp(near - log_total(s, count, everyone))) < 1 else NOBODY
+    )
+
+
 @section
 def draw(s: State, i: int) -> int:
     """Draw the table that the piece joins, or NOBODY for a self-link. For stored weights, set ``edges[i]``."""
     s.masses[0], s.log_odds[0] = 1.0, s.log_alpha
     count, far, log_far = _offer_running(s, i) if s.running else _offer_row(s, i)
-    top, total = fill_odds(s, 0, count)
-    first, end = 0, count
-    if log_far > -math.inf:
-        u = uniform(s)
-        if u * (1 + total * math.exp(top - log_far)) < 1:
-            everyone = _offer_far(s, i, count, far)
-            far_top, far_total = fill_odds(s, count, everyone)
-            if u * (1 + total / far_total * math.exp(top - far_top)) < 1:
-                first, end, total = count, everyone, far_total
-    k = choose(s, first, end, total)
+    k = _choose_far(s, i, count, far, log_far) if log_far > -math.inf else NOBODY
+    k = choose(s, 0, count) if k == NOBODY else k
     if k == 0:
         return NOBODY
     if not s.running:
-        low, high = (s.starts[i], far) if first == 0 else (far, s.ends[i])
+        low, high = (s.starts[i], far) if k < count else (far, s.ends[i])
         s.edges[i] = pick_edge(s, low, high, s.offered[k], s.masses[k], s.offsets[k])
     return s.offered[k]

@@ -2,27 +2,29 @@
 
 from ddcrp.compiled import add_scaled, at, helper, inlined
 from ddcrp.mcmc.kernel.state import NOBODY, State
-from ddcrp.mcmc.kernel.tables import add_to_piece, clear_piece, spare
+from ddcrp.mcmc.kernel.tables import add_to_piece, clear_piece
+
+NO_GATES = -1
 
 
 @inlined
-def attach(s: State, i: int) -> None:
-    parent = s.links[i]
-    if parent != i:
+def attach(s: State, node: int, parent: int) -> None:
+    if parent != node:
         sibling = s.first_child[parent]
-        s.previous_sibling[i], s.next_sibling[i], s.first_child[parent] = NOBODY, sibling, i
-        s.previous_sibling[sibling if sibling != NOBODY else s.n] = i
+        s.previous_sibling[node], s.next_sibling[node], s.first_child[parent] = NOBODY, sibling, node
+        s.previous_sibling[sibling if sibling != NOBODY else s.n] = node
 
 
 @inlined
-def detach(s: State, i: int) -> None:
-    if s.links[i] != i:
-        previous, following = s.previous_sibling[i], s.next_sibling[i]
+def detach(s: State, node: int, parent: int) -> None:
+    if parent != node:
+        previous, following = s.previous_sibling[node], s.next_sibling[node]
         if previous != NOBODY:
             s.next_sibling[previous] = following
         else:
-            s.first_child[s.links[i]] = following
+            s.first_child[parent] = following
         s.previous_sibling[following if following != NOBODY else s.n] = previous
+    s.next_sibling[node] = NOBODY
 
 
 @helper
@@ -30,33 +32,34 @@ def list_children(s: State) -> None:
     for i in range(s.n):
         s.first_child[i] = NOBODY
     for i in range(s.n):
-        attach(s, i)
+        attach(s, i, s.links[i])
 
 
 @inlined
-def walk_piece(s: State, i: int) -> None:
-    """Sum the piece of ``i``, list it in ``members``, and label it with the spare table."""
-    members, labels, first_child, next_sibling, mark = (
-        s.members,
-        s.labels,
-        s.first_child,
-        s.next_sibling,
-        spare(s),
-    )
+def is_gate(i: int, gates: int) -> bool:
+    """Every 2ᵏ-th customer is a gate, where ``gates`` is 2ᵏ − 1."""
+    return (i + 1) & gates == 0
+
+
+@helper
+def walk_piece(s: State, i: int, label: int, gates: int) -> None:
+    """Sum, label and list in ``members`` the piece of a detached customer. Gates are listed, but not entered."""
+    members, labels, first_child, next_sibling = s.members, s.labels, s.first_child, s.next_sibling
     clear_piece(s)
-    members[0], next_sibling[i] = i, NOBODY
-    visited, count = 0, 1
+    members[0], visited, count = i, 0, 1
     while visited < count:
         m = members[visited]
-        visited += 1
-        labels[m] = mark
-        add_to_piece(s, m)
+        labels[m] = label
         # Written without branches, which the shape of a random tree would defeat.
-        members[count] = first_child[m]
-        count += first_child[m] != NOBODY
         members[count] = next_sibling[m]
         count += next_sibling[m] != NOBODY
+        if not is_gate(m, gates) or visited == 0:
+            add_to_piece(s, m)
+            members[count] = first_child[m]
+            count += first_child[m] != NOBODY
+        visited += 1
     s.n_members = count
+    s.walked += count
 
 
 @helper

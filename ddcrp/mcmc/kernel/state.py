@@ -78,6 +78,19 @@ class State(Struct):
     own: float
     rest: float
 
+    # Blocks: the spacing of the gates, the steps walked since it was chosen, and who is in which block.
+    gates: int
+    longest_row: int
+    walked: int
+    walked_since: int
+    blocks: Ints
+    block_parents: Ints
+    # The last turn at which each block was in the piece, and the piece's part before and beyond the gates.
+    turns: int
+    block_turns: Longs
+    region: Floats
+    n_beyond: int
+
     # The candidate tables. Each has the weight mass · exp(offset).
     offered: Ints
     masses: Floats

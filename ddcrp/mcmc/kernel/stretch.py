@@ -7,7 +7,8 @@ weighs each table's likelihood ratio by a guess at its prior weight, and the exa
 import math
 
 from ddcrp.compiled import section
-from ddcrp.mcmc.kernel.draw import choose, fill_odds, gain
+from ddcrp.mcmc.kernel.choice import choose
+from ddcrp.mcmc.kernel.draw import gain
 from ddcrp.mcmc.kernel.regroup import commit, gather, prior_change
 from ddcrp.mcmc.kernel.rows import TINY, take_mass
 from ddcrp.mcmc.kernel.state import LANES, NOBODY, State, uniform
@@ -55,7 +56,7 @@ def move_stretch(s: State, i: int, low: int, high: int) -> None:
                 s.offered[count], s.masses[count], s.log_odds[count] = table, mass, gain(s, table)
                 count += 1
     s.work += high - low + min(s.n, 2 * _LOOK) + s.rows_used
-    chosen = choose(s, 0, count, fill_odds(s, 0, count)[1])
+    chosen = choose(s, 0, count)
     if now == NOBODY or chosen == now:
         return
     new = s.offered[chosen]

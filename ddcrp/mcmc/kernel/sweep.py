@@ -2,8 +2,17 @@
 
 from ddcrp.arrays import Floats
 from ddcrp.compiled import section
+from ddcrp.mcmc.kernel.blocks import add_blocks, rebuild_blocks, settle_blocks
 from ddcrp.mcmc.kernel.draw import draw, gain
-from ddcrp.mcmc.kernel.pieces import attach, detach, list_children, recall_piece, sum_subtrees, walk_piece
+from ddcrp.mcmc.kernel.pieces import (
+    NO_GATES,
+    attach,
+    detach,
+    list_children,
+    recall_piece,
+    sum_subtrees,
+    walk_piece,
+)
 from ddcrp.mcmc.kernel.running import seat, touch
 from ddcrp.mcmc.kernel.state import NOBODY, State
 from ddcrp.mcmc.kernel.tables import move_piece, note_overlap, rebuild_tables, score_parts, spare
@@ -19,6 +28,11 @@ def _begin(s: State) -> None:
         sum_subtrees(s)
     elif s.sequential or s.sweeps == 0:
         list_children(s)
+    # Tables grow fastest at the start, so blocks are also reviewed after 1, 2, 4, … sweeps.
+    if not (s.sequential or s.reporting) and (
+        s.sweeps % _REBUILD_EVERY == 0 or s.sweeps & (s.sweeps - 1) == 0
+    ):
+        rebuild_blocks(s)
     s.n_recent, s.peak_overlap = 0, 0.0
     for table in range(s.rows_used if s.lazy else 0):
         if s.in_use[table]:
@@ -35,8 +49,10 @@ def _cut(s: State, i: int) -> None:
         recall_piece(s, i)
         s.whole = target == i
     else:
-        detach(s, i)
-        walk_piece(s, i)
+        detach(s, i, target)
+        walk_piece(s, i, spare(s), s.gates)
+        if s.gates != NO_GATES:
+            add_blocks(s, i)
         s.whole = s.labels[target] != s.old
     score_parts(s)
 
@@ -45,10 +61,8 @@ def _cut(s: State, i: int) -> None:
 def _relink(s: State, i: int) -> None:
     table, mark = draw(s, i), spare(s)
     opens = table == NOBODY
-    if opens or table == mark:
-        home = s.old if s.whole else mark
-    else:
-        home = table
+    alone = s.old if s.whole else mark
+    home = alone if opens or table == mark else table
     if home != s.old:
         move_piece(s, home)
     if s.running:
@@ -58,7 +72,9 @@ def _relink(s: State, i: int) -> None:
         s.links[i] = i if opens else s.columns[s.edges[i]]
     s.labels[i] = home
     if not s.sequential:
-        attach(s, i)
+        if s.gates != NO_GATES:
+            settle_blocks(s, i, home)
+        attach(s, i, s.links[i])
         for k in range(s.n_members):
             s.labels[s.members[k]] = home
 
