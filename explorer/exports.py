@@ -1,4 +1,4 @@
-"""What the server makes for a visitor to take away. Figures are made in the browser, from what it has drawn."""
+"""What the server makes for a visitor to take away. The browser makes figures, from what it has drawn."""
 
 import base64
 import html

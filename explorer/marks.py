@@ -41,7 +41,8 @@ class Layer:
     drag: Move | Relink | Adjust | None = None
 
     def __post_init__(self) -> None:
-        given = {name: getattr(self, name) for name in _numeric(self.__class__)}
+        kind: type = type(self)
+        given = {name: getattr(self, name) for name in _numeric(kind)}
         arrays = {name: np.asarray(value) for name, value in given.items() if value is not None}
         shapes = {name: array.shape for name, array in arrays.items() if array.ndim}
         if any(len(s) > 2 for s in shapes.values()) or len({s[-1] for s in shapes.values()} - {1}) > 1:

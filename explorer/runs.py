@@ -1,5 +1,6 @@
 """Long work, done a step at a time on a thread, for as long as a visitor is there to see it."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -11,8 +12,9 @@ T = TypeVar("T")
 
 # A run pauses when its page has not asked for it for this long: a closed tab or a lost connection.
 LEASE_SECONDS = 5.0
-# How long one reply waits for its runs, so that quick work arrives in one piece.
-PATIENCE_SECONDS = 0.12
+# How long a reply waits for a new run to finish, so that quick work arrives in one piece, and how long
+# for its first item.
+WAIT_FOR_ALL, WAIT_FOR_FIRST = 0.04, 0.12
 # How many steps one visitor may have under way, counting those of runs that were abandoned in mid-step.
 STEPS_AT_ONCE = 3
 
@@ -53,9 +55,10 @@ class Run(Generic[T]):
         """Stops after the step in hand."""
         self._lease = 0.0
 
-    def wait(self, seconds: float) -> None:
+    def wait(self, until: float, items: float = math.inf) -> None:
+        """Returns when the run rests, has that many items, or the clock reads `until`."""
         with self._changed:
-            self._changed.wait_for(lambda: not self.active, seconds)
+            self._changed.wait_for(lambda: not self.active or self.count >= items, until - time.monotonic())
 
     def _work(self) -> None:
         while self._carry_on():
@@ -102,7 +105,7 @@ class Visit:
         """Starts a reply. `more` is how often the visitor has asked for the runs to go further."""
         self._more, self._stopped = more, stopped
         self._asked: dict[str, tuple[int, bool]] = {}
-        self._deadline = time.monotonic() + PATIENCE_SECONDS
+        self._began = time.monotonic()
 
     def stream(
         self,
@@ -119,14 +122,14 @@ class Visit:
         It stops at `steps` items, and each Continue adds as many again, up to `limit`. A new `key` abandons
         the old run. Without `keep_all`, the list holds only the latest item. A step should take about 0.1 s.
         """
-        run = self._runs.get(name)
+        run = old = self._runs.get(name)
         if run is None or run.key != key:
             if run is not None:
                 run.pause()
             run = self._runs[name] = Run(key, start, keep_all, self._share)
         run.limit = limit or steps
         run.goal = max(run.goal, min(steps * (1 + self._more), run.limit))
-        self._advance(run)
+        self._advance(run, new=run is not old)
         # Read before the items, so that a run is never called finished without its last item.
         self._asked[name] = (run.count, run.unfinished)
         if run.error is not None:
@@ -138,15 +141,17 @@ class Visit:
         items = self.stream(name, key, lambda: [work()], steps=1)
         return items[0] if items else None
 
-    def _advance(self, run: Run[Any]) -> None:
+    def _advance(self, run: Run[Any], new: bool) -> None:
         if self._stopped:
             run.pause()
             return
         run.resume()
-        run.wait(max(0.0, self._deadline - time.monotonic()))
+        if new:
+            run.wait(self._began + WAIT_FOR_ALL)
+            run.wait(self._began + WAIT_FOR_FIRST, items=1)
         while self._patient and run.unfinished:
             run.resume()
-            run.wait(1.0)
+            run.wait(time.monotonic() + 1)
 
     def end(self) -> dict[str, Any] | None:
         """Pauses the runs that this reply did not ask for, and reports on the others."""

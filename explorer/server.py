@@ -22,7 +22,7 @@ from explorer import app, assets, theme
 
 
 class SameOrigin:
-    """Refuses a socket opened by another site's page. Left to judge it, Streamlit asks the internet for help."""
+    """Refuses a socket opened by another site's page. To judge one, Streamlit would call the internet."""
 
     def __init__(self, inner: ASGIApp) -> None:
         self.inner = inner
@@ -46,7 +46,7 @@ def load_everything() -> None:
     for page in app.PAGES:
         with suppress(Exception):  # Reported when the page is opened.
             page.load()
-    for name in ddcrp.__all__:
+    for name in dir(ddcrp):
         getattr(ddcrp, name)
 
 
@@ -66,7 +66,7 @@ def serve(address: str, port: int, on_ready: Callable[[], None]) -> None:
         yield
 
     load_everything()
-    config = options() | {"server.address": address, "server.port": port}
+    config: dict[str, Any] = options() | {"server.address": address, "server.port": port}
     # Starlette would otherwise spill any upload above 1 MB into a temporary file.
     MultiPartParser.spool_max_size = 2 * config["server.maxUploadSize"] * 2**20
     # A reply passes between threads several times, and waits this long each time that another is computing.

@@ -13,7 +13,7 @@ origin: str | None = None
 
 
 def network_addresses() -> list[str]:
-    """This machine's IPv4 addresses, the likeliest first. They are read from its adapters: nothing is sent."""
+    """This machine's IPv4 addresses, the likeliest first. Read from its adapters: nothing is sent."""
     states = psutil.net_if_stats()
     found = [
         (adapter.lower().startswith(VIRTUAL), ipaddress.IPv4Address(entry.address))

@@ -1,5 +1,6 @@
 // Requests to the server. One is in flight at a time, and changes made meanwhile merge into the next.
-const POLL_MS = 120;
+// A long run is asked for more often at first, and less often when it, or the server, is slow.
+const [FIRST_POLL_MS, POLL_MS, SLOWEST_POLL_MS] = [60, 250, 1000];
 const OVERTAKE_MS = 1200;
 
 export class Channel {
@@ -90,14 +91,17 @@ export class Channel {
       if (reply.id === 0) this.send();
       return;
     }
-    const { opening } = this.flying ?? {};
+    const { opening, poll } = this.flying ?? {};
     const fresh = reply.id !== this.answered;
     Object.assign(this, { answered: reply.id, flying: null, link: reply.link });
     clearTimeout(this.timer);
     const took = fresh && reply.id ? performance.now() - this.sentAt : 0;
     if (this.waiting) this.send();
     else if (reply.run?.unfinished && !this.stopped) {
-      this.timer = setTimeout(() => this.ask({ poll: true }), Math.min(2000, Math.max(POLL_MS, took - POLL_MS)));
+      const longest = reply.run.done > this.done ? Math.max(POLL_MS, 3 * took) : SLOWEST_POLL_MS;
+      this.pause = poll ? Math.min(this.pause * 1.6, longest) : FIRST_POLL_MS;
+      this.done = reply.run.done;
+      this.timer = setTimeout(() => this.ask({ poll: true }), this.pause);
     }
     this.stage.show(reply, Boolean(opening));
     for (const [kind, { resolve }] of this.exports) {

@@ -44,8 +44,8 @@ def view(s: Settings, visit: Visit) -> View:
     return View(
         idea="Each customer draws one link. Whoever is joined by links shares a table.",
         about="In the Chinese restaurant process (CRP), each customer picks a table. Here each picks a "
-        "customer instead: any earlier one, or itself.\nNobody chooses a table, yet tables appear, one for each "
-        "self-link.",
+        "customer instead: any earlier one, or itself.\n"
+        "Nobody chooses a table, yet tables appear, one for each self-link.",
         controls=[
             "n",
             "alpha",
@@ -119,7 +119,7 @@ def captions(story: Arrivals, links: Ints, names: list[str], moves: dict[int, in
         if choosing and i == 0:
             return f"{who} arrives first, and can only link to itself."
         if choosing:
-            return f"{who} arrives. It can link to any earlier customer, with weight 1, or to itself, with weight α."
+            return f"{who} arrives. A link to any earlier customer has weight 1, and a self-link has α."
         if links[i] == i:
             return f"{who} links to itself, which opens a new table."
         return f"{who} links to {target}, and so sits wherever {target} sits."
@@ -140,8 +140,8 @@ def question() -> Question:
         "Four customers draw their links, with α = 1. How often do they all end up at one table?",
         [f"1 in {k}" for k in odds],
         answer=odds.index(round(1 / chance)),
-        why=f"The probability is {chance:.2f}. Their links can fall in 1 × 2 × 3 × 4 = 24 equally likely ways, "
-        f"and in {24 * chance:.0f} of them nobody after A links to itself.",
+        why=f"The probability is {chance:.2f}. Their links can fall in 1 × 2 × 3 × 4 = 24 equally likely "
+        f"ways, and in {24 * chance:.0f} of them nobody after A links to itself.",
         show=Button("Try it", {"n": 4, "alpha": 1.0, "moved": None}),
     )
 

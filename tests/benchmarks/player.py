@@ -90,9 +90,12 @@ def pages():
 
 
 def cold_start():
-    with chromium() as browser, tempfile.TemporaryDirectory() as cache:
-        with Server(env=os.environ | {"NUMBA_CACHE_DIR": cache}) as server:
-            yield {"Page": PAGES[0].title, "First picture (s)": first_picture(browser, server, None)[1]}
+    with (
+        chromium() as browser,
+        tempfile.TemporaryDirectory() as cache,
+        Server(env=os.environ | {"NUMBA_CACHE_DIR": cache}) as server,
+    ):
+        yield {"Page": PAGES[0].title, "First picture (s)": first_picture(browser, server, None)[1]}
 
 
 TABLES = {

@@ -1,4 +1,4 @@
-"""A class on the loopback address. Each student speaks the browser's protocol and moves a slider every few seconds.
+"""A class on the loopback address: students who speak the browser's protocol and keep moving sliders.
 
 `python -m tests.benchmarks.room 600` runs each case for ten minutes, to see whether memory stays flat.
 """
@@ -19,7 +19,7 @@ from explorer.app import PAGES
 from tests.browser.server import Server
 
 PAUSE_SECONDS = (2, 6)
-POLL_SECONDS = 0.12
+FIRST_POLL, POLL, SLOWEST_POLL = 0.06, 0.25, 1.0
 
 
 class Student:
@@ -61,12 +61,18 @@ class Student:
         return [(name, float(np.clip(float(f"{value:.2g}"), slider["low"], slider["high"])))]
 
     async def watch(self, seconds):
-        """Follows a long run as the player does, until it is time for the next change."""
-        until = time.monotonic() + seconds
-        while (self.reply["run"] or {}).get("unfinished") and time.monotonic() + POLL_SECONDS < until:
-            await asyncio.sleep(POLL_SECONDS)
+        """Follows a long run as the player does, for a while. Gives the wait for its first result."""
+        began = time.monotonic()
+        pause, waited = FIRST_POLL, 0
+        while (run := self.reply["run"]) and run["unfinished"] and time.monotonic() + pause < began + seconds:
+            await asyncio.sleep(pause)
+            asked = time.monotonic()
             await self.ask()
-        await asyncio.sleep(until - time.monotonic())
+            waited = waited if run["done"] else time.monotonic() - began
+            moved = self.reply["run"]["done"] > run["done"]
+            pause = min(1.6 * pause, max(POLL, 3 * (time.monotonic() - asked)) if moved else SLOWEST_POLL)
+        await asyncio.sleep(began + seconds - time.monotonic())
+        return waited
 
 
 async def attend(server, scene, seed, until, delays):
@@ -76,11 +82,12 @@ async def attend(server, scene, seed, until, delays):
         student = Student(socket, scene, seed)
         await student.ask()
         student.opened = student.reply["settings"]
+        await student.watch(student.rng.uniform(*PAUSE_SECONDS))
         while time.monotonic() < until:
-            await student.watch(student.rng.uniform(*PAUSE_SECONDS))
             began = time.monotonic()
             await student.ask(student.change())
-            delays.append(time.monotonic() - began)
+            answered = time.monotonic() - began
+            delays.append((answered, answered + await student.watch(student.rng.uniform(*PAUSE_SECONDS))))
 
 
 async def lecture(server, students, scenes, seconds):
@@ -94,10 +101,12 @@ async def lecture(server, students, scenes, seconds):
         memory.append(process.memory_info().rss / 1e6)
         await asyncio.wait([everyone], timeout=1)
     everyone.result()
+    replies, results = 1000 * np.transpose(delays)
     return {
         "Changes": len(delays),
-        "Median (ms)": round(1000 * np.median(delays)),
-        "p95 (ms)": round(1000 * np.quantile(delays, 0.95)),
+        "Median (ms)": round(np.median(replies)),
+        "p95 (ms)": round(np.quantile(replies, 0.95)),
+        "p95 to a run's first result": round(np.quantile(results, 0.95)),
         "Server's CPU (% of a core)": round(process.cpu_percent()),
         "Memory half way (MB)": round(memory[len(memory) // 2]),
         "At the end": round(memory[-1]),

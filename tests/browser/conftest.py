@@ -23,7 +23,7 @@ def server(browser):
 
 @pytest.fixture
 def visitor(browser, server):
-    """Makes visitors. A test fails if any meets a console error, an outside request or a server's traceback."""
+    """Makes visitors. A test fails on any console error, outside request or traceback in the server."""
     apps, logged = [], len(server.log)
 
     def make(**options):

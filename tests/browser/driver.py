@@ -12,7 +12,8 @@ CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", 
 SETTLED = """() => {
   const root = document.querySelector(".stage"), data = root?.dataset;
   if (data?.busy !== "false") return false;
-  return data.error || (data.painted == root.stage.reply.id && (data.drawing === "false" || data.running === "true"));
+  const drawn = data.drawing === "false" || data.running === "true";
+  return data.error || (data.painted == root.stage.reply.id && drawn);
 }"""
 
 MARKS = """(canvas, id) => {
@@ -21,9 +22,10 @@ MARKS = """(canvas, id) => {
   return Object.fromEntries(lists.map(([name, value]) => [name, [...value]]));
 }"""
 
-OVERFLOWING = """() => [...document.querySelectorAll(".stage, .stage :is(main, .side, .show, .panel, .bar, nav)")]
+OVERFLOWING = """() => [
+  ...document.querySelectorAll(".stage, .stage :is(main, .side, .show, .panel, .bar, nav)")]
   .filter((e) => e.scrollHeight > e.clientHeight + 1 || e.scrollWidth > e.clientWidth + 1)
-  .map((e) => `${e.className || e.tagName} ${e.dataset.panel ?? ""} needs ${e.scrollWidth}x${e.scrollHeight}`)"""
+  .map((e) => `${e.dataset.panel || e.className || e.tagName} needs ${e.scrollWidth}x${e.scrollHeight}`)"""
 
 
 @contextmanager
@@ -35,7 +37,7 @@ def chromium():
 
 
 class App:
-    """One visitor. `faults` collects console errors, and requests for anything but the server, which it blocks."""
+    """One visitor. `faults` collects console errors and outside requests, which it blocks."""
 
     def __init__(self, browser, url, width=1280, height=720, theme="light", **options):
         self.url, self.faults = url, []

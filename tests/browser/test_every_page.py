@@ -1,4 +1,4 @@
-"""What must hold on screen for every page in the router. The fixtures add: no error and no outside request."""
+"""What must hold on screen for every page in the router. The fixtures add: no error or outside request."""
 
 import io
 from xml.etree import ElementTree
