@@ -39,7 +39,7 @@ PRESETS = {
 }
 TABS = {"exact": "Against exact", "checks": "Diagnostics", "pairs": "Co-clustering"}
 ABOUT = {
-    "exact": "A sweep redraws every link once. In time, each partition is drawn as often as it is probable.",
+    "exact": "A sweep redraws every link once. Do the draws match the exact posterior?",
     "checks": "R̂ nears 1 as chains agree. Similar draws are worth less than independent ones.",
     "pairs": "How often does each pair share a table? Every chain should give the same answer.",
 }
