@@ -58,7 +58,8 @@ def choose_decay(distance: distances.Distance, choices: Choices) -> tuple[decays
         notes = [f"With {distance.n:,} rows, weighing every pair would be slow, so the decay is a window."]
     if name == "constant":
         return decays.Constant(), notes
-    step, neighbourhood = _spacing(distance)
+    given = choices.scale is not None and name != "logistic"
+    step, neighbourhood = (np.nan, np.nan) if given else _spacing(distance)
     parameter = choices.scale or (neighbourhood if name == "window" else 2 * step)
     if name == "logistic":
         return decays.Logistic(parameter, softness=step), notes
@@ -66,8 +67,7 @@ def choose_decay(distance: distances.Distance, choices: Choices) -> tuple[decays
 
 
 def check_pairs(distance: distances.Distance, decay: decays.Decay, most: float) -> None:
-    running_sums = _is_sequential_time(distance) and isinstance(decay, decays.Exponential | decays.Constant)
-    if running_sums or distance.n**2 <= most:
+    if not stores_pairs(distance, decay) or distance.n**2 <= most:
         return
     pairs = distance.n * np.mean(np.sum(distance.survey() < decay.reach, axis=1))
     if pairs > most:
@@ -77,7 +77,12 @@ def check_pairs(distance: distances.Distance, decay: decays.Decay, most: float) 
         )
 
 
-def _is_sequential_time(distance: distances.Distance) -> bool:
+def stores_pairs(distance: distances.Distance | None, decay: decays.Decay | None) -> bool:
+    """Back in time, running sums stand in for the pairs of an exponential or a constant decay."""
+    return not (_is_sequential_time(distance) and isinstance(decay, decays.Exponential | decays.Constant))
+
+
+def _is_sequential_time(distance: distances.Distance | None) -> bool:
     return isinstance(distance, distances.Time) and distance.sequential
 
 

@@ -11,7 +11,7 @@ from ddcrp.files.errors import counted, listed, on_lines
 from ddcrp.files.table import Table
 from ddcrp.fitting.choices import LIKELIHOODS, Choices
 from ddcrp.fitting.columns import Columns, check_columns, choose_columns
-from ddcrp.fitting.distance import check_pairs, choose_decay, make_distance, positions, unit_of
+from ddcrp.fitting.distance import check_pairs, choose_decay, make_distance, positions, stores_pairs, unit_of
 from ddcrp.fitting.likelihood import choose_likelihood
 from ddcrp.likelihoods import Likelihood
 from ddcrp.prior import Prior
@@ -50,6 +50,12 @@ class Model:
     def learning(self) -> dict[str, Any]:
         """The keywords that tell ``gibbs`` and ``Sampler`` what to learn."""
         return {"learn_alpha": self.learn_alpha, "learn_decay": self.learn_decay}
+
+    @property
+    def pairs(self) -> int:
+        """How many pairs of rows the prior keeps, each of which a sweep may visit."""
+        prior = self.prior
+        return len(prior.log_weights.columns) if stores_pairs(prior.distance, prior.decay) else 0
 
     def describe(self) -> list[str]:
         """The choices that were made, a line each."""

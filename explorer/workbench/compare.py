@@ -8,7 +8,7 @@ from ddcrp import fitting, heldout
 from explorer.figures import workbench as figures
 from explorer.panels import Chart, Column, Note, Row, Table
 from explorer.runs import Visit
-from explorer.workbench.limits import MOST_ROWS_FOR_EVERY_DECAY, MOST_ROWS_HELD_OUT, check_rows
+from explorer.workbench.limits import MOST_ROWS_FOR_EVERY_DECAY, MOST_ROWS_HELD_OUT, check_rows, sweeps_for
 from explorer.workbench.settings import Settings
 from explorer.workbench.source import sentence
 from explorer.workbench.study import Study
@@ -71,4 +71,6 @@ def _steps(study: Study, decays: list[str], seed: int) -> Iterator[heldout.Compa
             model if choices == study.choices else fitting.build_model(source.table, choices, source.edges)
         )
         priors[name.capitalize()] = other.prior
-    yield from heldout.compare_steps(priors, model.likelihood, model.x, seed=seed, **model.learning)
+    half = sweeps_for(model, 400, share=1 / 3) // 2
+    run = {"draws": half, "warmup": half, "seed": seed, **model.learning}
+    yield from heldout.compare_steps(priors, model.likelihood, model.x, **run)

@@ -30,7 +30,7 @@ def run(study: Study, method: str, seed: int, visit: Visit) -> Progress:
 
 
 def _prior(study: Study, seed: int) -> Iterator[Progress]:
-    size = sweeps_for(study.model.prior.n, 500)
+    size = sweeps_for(study.model, 500)
     draws = study.model.prior.sample(size, seed)
     frames: tuple[Frame, ...] = ()
     for k in range(_PRIOR_FRAMES):
@@ -50,7 +50,7 @@ _READ_FIT = "\nlabels, confidence = fit.point_estimate(), fit.confidence()"
 
 
 def _gibbs(study: Study, seed: int) -> Iterator[Progress]:
-    model, sweeps = study.model, sweeps_for(study.model.prior.n)
+    model, sweeps = study.model, sweeps_for(study.model)
     warmup = sweeps // 3
     sampler = ddcrp.Sampler(
         model.prior, model.likelihood, model.x, warmup=warmup, seed=seed, **model.learning
@@ -98,6 +98,6 @@ def _variational(study: Study, seed: int) -> Iterator[Progress]:
     )
     call = f"model = model.for_variational(seed={seed})\nfit = ddcrp.variational("
     call += f"model.prior, model.likelihood, model.x, max_iter={_MOST_ITERATIONS}, seed={seed}){_READ_FIT}"
-    draws = fit.sample(sweeps_for(model.prior.n, 1000), seed).labels
+    draws = fit.sample(sweeps_for(model, 1000), seed).labels
     estimate = fit.point_estimate(), fit.confidence()
     yield replace(progress, outcome=conclude(study, frames[-1], draws, estimate, verdict, call))

@@ -12,7 +12,7 @@ def in_time(column: str, scale: float, low: float, high: float, unit: str = "") 
 
 _GLOBE = {"latlon": ("latitude", "longitude")}
 _COUNTS = ("poisson", "gaussian")
-_WORDS = ("multinomial", "poisson")
+_WORDS = ("multinomial",)
 
 # The width and height of the sheet for drawing on.
 SKETCH = (10.0, 6.0)

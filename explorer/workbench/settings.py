@@ -101,7 +101,7 @@ def controls(s: Settings) -> list[Control]:
     shown += ["alpha"] if by_hand else []
     shown += ["learn"] if s.learning == s.learn else []
     shown += ["method"] if s.tab in ("watch", "result") else []
-    return [*shown, Group("More", ["likelihood", "seed"])]
+    return [*shown, Group("More", ["likelihood", "seed"]) if len(s.preset.likelihoods) > 1 else "seed"]
 
 
 def _data_controls(s: Settings) -> list[Control]:

@@ -76,7 +76,7 @@ def _fits(
 def _fit(study: Study, model: fitting.Model, order: np.ndarray, seed: int) -> Iterator[Fitted | None]:
     """Row i takes the time of row `order[i]`. Small data gets long runs, so that chance moves little."""
     n = len(order)
-    batch = sweeps_for(6 * n, 5000) // _BATCHES
+    batch = sweeps_for(model, 5000, share=1 / 3) // _BATCHES
     x = model.x[np.argsort(order)]
     sampler = ddcrp.Sampler(model.prior, model.likelihood, x, warmup=batch, seed=seed, **model.learning)
     for _ in range(_BATCHES):
