@@ -8,7 +8,7 @@ import streamlit as st
 
 from explorer import links
 from explorer.assets import PLAYER
-from explorer.pages import Page, Request, find, reply
+from explorer.pages import FAULT, Page, Request, find, log, reply
 from explorer.payload import pack
 from explorer.runs import Visit
 
@@ -30,8 +30,15 @@ def show(pages: Sequence[Page]) -> None:
         st.session_state["page"] = page.name
         visit.leave()
     scene = page.load()
-    with st.container(key="drawer"):
-        inputs = scene.inputs() if hasattr(scene, "inputs") else None
+    try:
+        with st.container(key="drawer"):
+            inputs = scene.inputs() if hasattr(scene, "inputs") else None
+        answer = reply(pages, request, visit, inputs)
+    except Exception:  # The player must always get a reply, or the page would wait for ever.
+        log.exception("Failed to read the inputs or settings of %s", page.name)
+        answer = reply(pages, Request(f"scene={page.name}", request.id), visit) | {
+            "view": None,
+            "error": FAULT,
+        }
     # The browser ignores a reply that equals the last, as a new session's first one might.
-    answer = reply(pages, request, visit, inputs) | {"sent": time.time()}
-    _mount(key="player", data=pack(answer), on_request_change=lambda: None)
+    _mount(key="player", data=pack(answer | {"sent": time.time()}), on_request_change=lambda: None)

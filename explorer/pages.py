@@ -15,6 +15,8 @@ from explorer.view import View
 
 log = logging.getLogger(__name__)
 
+FAULT = "Something went wrong with these settings. The server's terminal has the details."
+
 
 @dataclass(frozen=True)
 class Page:
@@ -57,21 +59,21 @@ def reply(pages: Sequence[Page], request: Request, visit: Visit, inputs: Any = N
     link = links.read(request.link)
     page = find(pages, link)
     settings = link.settings(page.load().Settings, dict(request.changes), inputs)
-    more = link.more if request.more is None else request.more
     problems = link.problems + [f"{name:.40} ({why})" for name, why in settings.refused.items()]
-    visit.begin(more, request.stopped)
+    visit.begin(link.more if request.more is None else request.more, request.stopped)
     content = _content(page, settings, visit, request)
+    run = visit.end()
     answer = {
         "id": request.id,
         "origin": sharing.origin,
         "page": page,
         "pages": pages,
         "palettes": theme.palettes(),
-        "link": links.write(page.name, settings, more),
+        "link": links.write(page.name, settings, run["more"] if run else 0),
         "frame": link.frame,
         "damage": problems[:6] if request.opening else [],
         "settings": _describe(settings),
-        "run": visit.end(),
+        "run": run,
         **content,
     }
     wanted = dict(request.exports) if "view" in content else {}
@@ -98,7 +100,7 @@ def _content(page: Page, settings: SceneSettings, visit: Visit, request: Request
         return {"error": f"These settings cannot be shown: {error}"}
     except Exception:
         log.exception("Failed to build %s", request.link)
-        return {"error": "Something went wrong with these settings. The server's terminal has the details."}
+        return {"error": FAULT}
 
 
 def _describe(settings: SceneSettings) -> dict[str, dict[str, Any]]:

@@ -27,7 +27,7 @@ class Run(Generic[T]):
     ) -> None:
         self.key = key
         self.items: list[T] = []
-        self.count = self.goal = self.limit = 0
+        self.count = self.goal = self.limit = self.more = 0
         self.exhausted = self.active = False
         self.error: Exception | None = None
         self._keep_all = keep_all
@@ -127,8 +127,8 @@ class Visit:
             if run is not None:
                 run.pause()
             run = self._runs[name] = Run(key, start, keep_all, self._share)
-        run.limit = limit or steps
-        run.goal = max(run.goal, min(steps * (1 + self._more), run.limit))
+        run.limit, run.more = limit or steps, max(run.more, self._more)
+        run.goal = min(steps * (1 + run.more), run.limit)
         self._advance(run, new=run is not old)
         # Read before the items, so that a run is never called finished without its last item.
         self._asked[name] = (run.count, run.unfinished)
@@ -166,7 +166,7 @@ class Visit:
             "unfinished": any(unfinished for _, _, unfinished in runs),
             "extendable": any(not run.exhausted and run.goal < run.limit for run, _, _ in runs),
             "done": sum(done) / len(done),
-            "more": self._more,
+            "more": max(run.more for run, _, _ in runs),
         }
 
     def leave(self) -> None:

@@ -10,7 +10,10 @@ export function axisMargins({ x_axis, y_axis, y }, zoom) {
 
 function ticksOf({ ticks, names }, from, to, wanted) {
   const [low, high] = [Math.min(from, to), Math.max(from, to)];
-  const all = [...(ticks ?? roundNumbers(low, high, wanted))].map((value, i) => [value, names?.[i] ?? written(value)]);
+  const all = [...(ticks ?? roundNumbers(low, high, wanted))].map((value, i) => [
+    value,
+    names?.[i] ?? written(value),
+  ]);
   const slack = (high - low) * 1e-6;
   return all.filter(([value]) => value >= low - slack && value <= high + slack);
 }
@@ -18,7 +21,9 @@ function ticksOf({ ticks, names }, from, to, wanted) {
 function roundNumbers(low, high, wanted) {
   const rough = (high - low) / Math.max(2, wanted);
   if (!(rough > 0 && Number.isFinite(rough))) return [];
-  const step = [1, 2, 5, 10].map((m) => m * 10 ** Math.floor(Math.log10(rough))).find((size) => size >= rough * 0.9);
+  const step = [1, 2, 5, 10]
+    .map((m) => m * 10 ** Math.floor(Math.log10(rough)))
+    .find((size) => size >= rough * 0.9);
   const first = Math.ceil(low / step - 1e-9);
   return Array.from({ length: Math.floor(high / step + 1e-9) - first + 1 }, (_, i) => (first + i) * step);
 }

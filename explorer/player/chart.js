@@ -10,7 +10,9 @@ let loading = null;
 function plotly() {
   loading ??= globalThis.Plotly
     ? Promise.resolve()
-    : new Promise((resolve) => setTimeout(resolve, 60)).then(() => load("script", { src: new URL("plotly.min.js", import.meta.url) }));
+    : new Promise((resolve) => setTimeout(resolve, 60)).then(() =>
+        load("script", { src: new URL("plotly.min.js", import.meta.url) }),
+      );
   return loading;
 }
 
@@ -49,7 +51,12 @@ export class Chart {
   show({ time, frame }) {
     this.stale ||= frame !== this.frame && Object.keys(this.spec.frames).length > 0;
     if (!this.element.clientWidth) return false;
-    if (this.stale && globalThis.Plotly && performance.now() >= Math.max(this.readyAt, this.stage.chartsRestUntil)) this.render(frame);
+    if (
+      this.stale &&
+      globalThis.Plotly &&
+      performance.now() >= Math.max(this.readyAt, this.stage.chartsRestUntil)
+    )
+      this.render(frame);
     this.placeCursor(time);
     return this.stale;
   }
@@ -57,13 +64,16 @@ export class Chart {
   render(frame) {
     const began = performance.now();
     const { figure, frames } = this.spec;
-    const traces = figure.data.map((trace, i) => withFrame(themed(trace, this.stage.theme), frames[i], frame));
+    const traces = figure.data.map((trace, i) =>
+      withFrame(themed(trace, this.stage.theme), frames[i], frame),
+    );
     const { clientWidth: width, clientHeight: height } = this.element;
     const layout = { ...themed(figure.layout, this.stage.theme), width, height, template: this.template() };
     Plotly.react(this.plot, traces, layout, CONFIG);
     [this.stale, this.frame] = [false, frame];
     // Charts take at most a third of the time while something is playing.
-    this.stage.chartsRestUntil = performance.now() + (this.stage.clock.moving ? 2 * (performance.now() - began) : 0);
+    this.stage.chartsRestUntil =
+      performance.now() + (this.stage.clock.moving ? 2 * (performance.now() - began) : 0);
   }
 
   /** The chart as the data address of an SVG. */
@@ -77,14 +87,28 @@ export class Chart {
   template() {
     const { named, tables } = this.stage.theme;
     const zoom = parseFloat(getComputedStyle(this.element).fontSize) / 16;
-    const axis = { gridcolor: named.faint, linecolor: named.faint, zeroline: false, automargin: true, fixedrange: true, title: { standoff: 6, font: { size: 13.5 * zoom } } };
+    const axis = {
+      gridcolor: named.faint,
+      linecolor: named.faint,
+      zeroline: false,
+      automargin: true,
+      fixedrange: true,
+      title: { standoff: 6, font: { size: 13.5 * zoom } },
+    };
     const layout = {
       font: { family: FONT, size: 13.5 * zoom, color: named.muted },
       paper_bgcolor: named.paper,
       plot_bgcolor: named.paper,
       colorway: tables,
       margin: { l: 16, r: 14, t: 8, b: 12 },
-      xaxis: { ...axis, showgrid: false, showline: true, ticks: "outside", tickcolor: named.faint, ticklen: 4 },
+      xaxis: {
+        ...axis,
+        showgrid: false,
+        showline: true,
+        ticks: "outside",
+        tickcolor: named.faint,
+        ticklen: 4,
+      },
       yaxis: { ...axis, ticklabelstandoff: 4 },
       legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom", bgcolor: "rgba(0,0,0,0)" },
       hoverlabel: { font: { family: FONT } },

@@ -18,7 +18,9 @@ export class Commentary {
     this.element.hidden = this.caption.hidden && this.numbers.hidden;
     if (view.equation && view.equation.mathml !== this.mathml) this.typeset(view.equation.mathml);
     this.values = view.readouts.map(({ label }) => h("dd", { "data-readout": label }));
-    this.readouts.replaceChildren(...view.readouts.map(({ label }, i) => h("div", {}, h("dt", {}, label), this.values[i])));
+    this.readouts.replaceChildren(
+      ...view.readouts.map(({ label }, i) => h("div", {}, h("dt", {}, label), this.values[i])),
+    );
   }
 
   typeset(mathml) {
@@ -33,7 +35,8 @@ export class Commentary {
     const { caption, equation, readouts } = this.view;
     setText(this.caption, atFrame(caption, frame));
     for (const [name, text] of Object.entries(equation?.slots ?? {})) {
-      for (const slot of this.equation.querySelectorAll(`.slot-${name} mn`)) setText(slot, atFrame(text, frame));
+      for (const slot of this.equation.querySelectorAll(`.slot-${name} mn`))
+        setText(slot, atFrame(text, frame));
     }
     readouts.forEach(({ value, tone }, i) => {
       setText(this.values[i], atFrame(value, frame));

@@ -18,13 +18,18 @@ export class Controls {
   }
 
   fill(parent, specs) {
-    setChildren(parent, specs.map((spec) => this.place(spec)));
+    setChildren(
+      parent,
+      specs.map((spec) => this.place(spec)),
+    );
   }
 
   place(spec) {
     const { store } = this.stage;
     if (typeof spec !== "string") {
-      const control = this.pool.take(`${spec.kind} ${spec.kind === "group" ? spec.label : ""}`, () => OTHERS[spec.kind](this, spec));
+      const control = this.pool.take(`${spec.kind} ${spec.kind === "group" ? spec.label : ""}`, () =>
+        OTHERS[spec.kind](this, spec),
+      );
       control.update(spec);
       return control.element;
     }
@@ -40,7 +45,9 @@ export class Controls {
 
 function choice(store, name) {
   const { options } = store.specs[name];
-  const radios = options.map(([value]) => h("input", { type: "radio", name, value, onchange: () => store.set(name, value) }));
+  const radios = options.map(([value]) =>
+    h("input", { type: "radio", name, value, onchange: () => store.set(name, value) }),
+  );
   const labels = options.map(([, label], i) => h("label", {}, radios[i], h("span", {}, label)));
   const legend = h("legend");
   return {
@@ -78,7 +85,9 @@ function toggle(store, name) {
 }
 
 function seed(store, name) {
-  const element = h("button", { onclick: () => store.set(name, (store.get(name) + 1) % (store.specs[name].high + 1)) });
+  const element = h("button", {
+    onclick: () => store.set(name, (store.get(name) + 1) % (store.specs[name].high + 1)),
+  });
   return { element, update: () => setText(element, store.specs[name].label) };
 }
 

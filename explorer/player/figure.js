@@ -53,7 +53,14 @@ async function drawBody(ctx, body) {
   else {
     const src = await body.image();
     if (ctx.embed) ctx.embed(src);
-    else ctx.drawImage(await new Promise((resolve) => h("img", { src, onload: ({ target }) => resolve(target) })), 0, 0, width, height);
+    else
+      ctx.drawImage(
+        await new Promise((resolve) => h("img", { src, onload: ({ target }) => resolve(target) })),
+        0,
+        0,
+        width,
+        height,
+      );
   }
   ctx.restore();
 }

@@ -37,14 +37,20 @@ class Move extends Gesture {
 
   nudge(right, up) {
     const { space } = this.picture;
-    const stride = (unit) => Math.max(this.handle.step, snap(8 / Math.abs(unit), this.handle.step)) * Math.sign(unit);
+    const stride = (unit) =>
+      Math.max(this.handle.step, snap(8 / Math.abs(unit), this.handle.step)) * Math.sign(unit);
     this.put({ x: this.at.x + right * stride(space.unitX), y: this.at.y + up * stride(space.unitY) });
   }
 
   put(point) {
     const axes = [...this.handle.axes];
-    for (const axis of axes) this.at[axis] = this.store.within(this.name, snap(point[axis], this.handle.step));
-    this.store.setItem(this.name, this.index, axes.map((axis) => this.at[axis]));
+    for (const axis of axes)
+      this.at[axis] = this.store.within(this.name, snap(point[axis], this.handle.step));
+    this.store.setItem(
+      this.name,
+      this.index,
+      axes.map((axis) => this.at[axis]),
+    );
     this.said = `at ${axes.map((axis) => this.at[axis]).join(", ")}`;
   }
 
@@ -61,7 +67,9 @@ class Relink extends Gesture {
   target = this.handle.links[this.index];
 
   allows(j) {
-    return j >= 0 && j < this.marks.count && visible(this.marks, j) && !(this.handle.earlier && j > this.index);
+    return (
+      j >= 0 && j < this.marks.count && visible(this.marks, j) && !(this.handle.earlier && j > this.index)
+    );
   }
 
   to(px, py) {
@@ -136,6 +144,9 @@ export class Pen {
     const { x, y } = this.picture.space.point(px, py);
     const points = this.store.get(setting);
     if (points.length / 2 >= this.store.specs[setting].most) return;
-    this.store.set(setting, [...points, ...[x, y].map((value) => this.store.within(setting, snap(value, step)))]);
+    this.store.set(setting, [
+      ...points,
+      ...[x, y].map((value) => this.store.within(setting, snap(value, step))),
+    ]);
   }
 }

@@ -17,7 +17,9 @@ export class Hands {
   constructor(picture, stage) {
     Object.assign(this, { picture, stage });
     const on = (type, action) =>
-      picture.canvas.addEventListener(type, (event) => picture.space && action.call(this, event), { passive: false });
+      picture.canvas.addEventListener(type, (event) => picture.space && action.call(this, event), {
+        passive: false,
+      });
     on("pointerdown", this.press);
     on("pointermove", this.move);
     on("pointerup", this.release);
@@ -38,7 +40,8 @@ export class Hands {
     const { canvas, spec } = this.picture;
     const live = this.layers.length || (spec.draw && this.stage.channel);
     canvas.role = live ? "application" : "img";
-    canvas.ariaLabel = [atFrame(spec.title, 0), atFrame(spec.hint, 0), live && HELP].filter(Boolean).join(". ") || "Picture";
+    canvas.ariaLabel =
+      [atFrame(spec.title, 0), atFrame(spec.hint, 0), live && HELP].filter(Boolean).join(". ") || "Picture";
     if (live) canvas.tabIndex = 0;
     else canvas.removeAttribute("tabindex");
     const layer = spec.layers.find(({ id }) => id === this.current?.layer.id);
@@ -48,7 +51,10 @@ export class Hands {
 
   usable({ layer, index }) {
     const marks = this.picture.space.marks[layer.id];
-    return visible(marks, index) && !(layer.drag?.kind === "adjust" && !Number.isFinite(layer.drag.values[index] ?? NaN));
+    return (
+      visible(marks, index) &&
+      !(layer.drag?.kind === "adjust" && !Number.isFinite(layer.drag.values[index] ?? NaN))
+    );
   }
 
   find(px, py) {
@@ -97,15 +103,23 @@ export class Hands {
     }
     const found = this.find(px, py);
     const { drag, click } = (this.stage.channel && found?.layer) || {};
-    this.picture.canvas.style.cursor = drag ? "grab" : click ? "pointer" : this.picture.spec.draw ? "crosshair" : "";
-    if (this.gesture || (found?.index === this.current?.index && found?.layer === this.current?.layer)) return;
+    this.picture.canvas.style.cursor = drag
+      ? "grab"
+      : click
+        ? "pointer"
+        : this.picture.spec.draw
+          ? "crosshair"
+          : "";
+    if (this.gesture || (found?.index === this.current?.index && found?.layer === this.current?.layer))
+      return;
     this.current = found;
     this.say(found ? this.tooltip(found) : "");
   }
 
   /** Nothing, if the mark already shows its name. */
   tooltip({ layer, index }) {
-    const shown = layer.text?.[index] === layer.names?.[index] && this.picture.space.marks[layer.id].r?.[index] > 6.5;
+    const shown =
+      layer.text?.[index] === layer.names?.[index] && this.picture.space.marks[layer.id].r?.[index] > 6.5;
     return shown ? "" : layer.names?.[index];
   }
 
@@ -168,16 +182,24 @@ export class Hands {
       this.cursor = [space.middle.px, space.middle.py];
       return this.say("Arrow keys move the ring, Enter adds a point");
     }
-    const all = this.layers.flatMap((layer) => Array.from({ length: space.marks[layer.id].count }, (_, index) => ({ layer, index })));
+    const all = this.layers.flatMap((layer) =>
+      Array.from({ length: space.marks[layer.id].count }, (_, index) => ({ layer, index })),
+    );
     const stops = all.filter((stop) => this.usable(stop));
-    const at = stops.findIndex(({ layer, index }) => layer === this.current?.layer && index === this.current.index);
+    const at = stops.findIndex(
+      ({ layer, index }) => layer === this.current?.layer && index === this.current.index,
+    );
     this.current = stops.at((Math.max(0, at) + by) % stops.length) ?? null;
     if (this.current) this.say(help ? `${this.name}. ${help}` : this.name);
   }
 
   aim(way, add) {
     const { left, right, top, bottom } = this.picture.space;
-    if (way) this.cursor = [clamp(this.cursor[0] + 14 * way[0], left, right), clamp(this.cursor[1] - 14 * way[1], top, bottom)];
+    if (way)
+      this.cursor = [
+        clamp(this.cursor[0] + 14 * way[0], left, right),
+        clamp(this.cursor[1] - 14 * way[1], top, bottom),
+      ];
     if (add) new Pen(this.picture, this.stage.store).to(...this.cursor);
     this.picture.redraw();
   }

@@ -5,7 +5,8 @@ import { LOGO } from "./navigation.js";
 import { unpack } from "./payload.js";
 import { Stage } from "./stage.js";
 
-const sheet = (name) => load("link", { rel: "stylesheet", href: new URL(`styles/${name}.css`, import.meta.url) });
+const sheet = (name) =>
+  load("link", { rel: "stylesheet", href: new URL(`styles/${name}.css`, import.meta.url) });
 const styled = Promise.all(["controls", "page", "panels", "presenting", "takeaway"].map(sheet));
 const channel = new Channel();
 const stage = new Stage(channel);
@@ -15,7 +16,9 @@ let last = null;
 document.querySelector("link[rel~=icon]").href = `data:image/svg+xml,${encodeURIComponent(LOGO)}`;
 
 const app = document.querySelector(".stApp");
-const connection = new MutationObserver(() => channel.setOnline(app.dataset.testConnectionState === "CONNECTED"));
+const connection = new MutationObserver(() =>
+  channel.setOnline(app.dataset.testConnectionState === "CONNECTED"),
+);
 connection.observe(app, { attributeFilter: ["data-test-connection-state"] });
 
 // The theme and presenter mode belong to the viewer, so they are kept in the tab and not in the link.

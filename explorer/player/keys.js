@@ -16,7 +16,8 @@ export function listen(stage) {
     ".": toggle,
     b: toggle,
     p: () => presenter.toggle(),
-    Escape: () => (document.body.matches(".drawer-open") ? stage.openDrawer(false) : presenter.on && presenter.toggle()),
+    Escape: () =>
+      document.body.matches(".drawer-open") ? stage.openDrawer(false) : presenter.on && presenter.toggle(),
     "]": () => navigation.turn(1),
     "[": () => navigation.turn(-1),
   };
@@ -33,7 +34,8 @@ export function listen(stage) {
 /** Whether the focused control has its own use for a key. */
 function ownedBy(target, key) {
   if (target.matches?.("dialog, dialog *")) return true;
-  if (target.matches?.(TYPING)) return key !== "Escape" && !(target.matches(".stage *") && key.startsWith("Page"));
+  if (target.matches?.(TYPING))
+    return key !== "Escape" && !(target.matches(".stage *") && key.startsWith("Page"));
   if (key === " ") return target.matches?.("button, summary, input:not([type=range])");
   return /^(Arrow|Home|End)/.test(key) && target.matches?.("input:not([type=checkbox])");
 }

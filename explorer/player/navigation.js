@@ -17,9 +17,15 @@ export class Navigation {
     brand.innerHTML = `${LOGO}<span>ddCRP <b>Explorer</b></span>`;
     if (stage.channel) {
       const takeaway = new Takeaway(stage);
-      this.tools.append(h("button", { class: "share", onclick: () => takeaway.open() }, icon("link"), "Share"), takeaway.element);
+      this.tools.append(
+        h("button", { class: "share", onclick: () => takeaway.open() }, icon("link"), "Share"),
+        takeaway.element,
+      );
     }
-    this.tools.append(stage.presenter.button, iconButton("theme", "Switch between light and dark", () => stage.theme.toggle()));
+    this.tools.append(
+      stage.presenter.button,
+      iconButton("theme", "Switch between light and dark", () => stage.theme.toggle()),
+    );
     this.element = h("header", { class: "bar" }, brand, this.list, this.tools);
   }
 
@@ -39,7 +45,12 @@ export class Navigation {
       event.preventDefault();
       this.stage.channel.visit(`scene=${name}`);
     };
-    const attributes = { href: `?scene=${name}`, title, "aria-label": number ? `${number} ${title}` : title, onclick };
+    const attributes = {
+      href: `?scene=${name}`,
+      title,
+      "aria-label": number ? `${number} ${title}` : title,
+      onclick,
+    };
     return h("a", attributes, number ? h("b", {}, String(number)) : null, h("span", {}, title));
   }
 

@@ -8,7 +8,11 @@ import { Picture } from "./picture.js";
 function swatch(theme, colour) {
   const corners = shapeOf(colour).map(([x, y]) => `${50 + x * 42}% ${50 + y * 42}%`);
   const outline = corners.length ? `polygon(${corners})` : "circle(42%)";
-  return h("span", { class: "swatch", "data-colour": colour, style: `background:${theme.colour(colour)};clip-path:${outline}` });
+  return h("span", {
+    class: "swatch",
+    "data-colour": colour,
+    style: `background:${theme.colour(colour)};clip-path:${outline}`,
+  });
 }
 
 /** A panel of text that is rebuilt when the frame changes what it says. */
@@ -67,7 +71,9 @@ class Panel {
 
   update(spec) {
     this.spec = spec;
-    const keys = Object.entries(spec.legend).map(([name, colour]) => h("span", {}, swatch(this.stage.theme, colour), name));
+    const keys = Object.entries(spec.legend).map(([name, colour]) =>
+      h("span", {}, swatch(this.stage.theme, colour), name),
+    );
     this.legend.replaceChildren(...keys);
     this.title.hidden = !spec.title.length;
     this.header.hidden = !(spec.title.length || spec.hint.length || keys.length);
@@ -98,9 +104,16 @@ export class Panels {
 
   place(spec, page) {
     const box = () => ({ element: h("div", { class: spec.kind }) });
-    const item = this.pool.take(`${page} ${spec.kind} ${spec.id}`, spec.panels ? box : () => new Panel(this.stage, spec));
+    const item = this.pool.take(
+      `${page} ${spec.kind} ${spec.id}`,
+      spec.panels ? box : () => new Panel(this.stage, spec),
+    );
     item.element.style.setProperty("--size", spec.size);
-    if (spec.panels) setChildren(item.element, spec.panels.map((child) => this.place(child, page)));
+    if (spec.panels)
+      setChildren(
+        item.element,
+        spec.panels.map((child) => this.place(child, page)),
+      );
     else {
       item.update(spec);
       this.all.push(item);

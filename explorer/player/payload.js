@@ -1,5 +1,11 @@
 // Reads what payload.py wrote. An array with several axes becomes nested lists of typed arrays.
-const TYPES = { uint8: Uint8Array, int16: Int16Array, int32: Int32Array, float32: Float32Array, float64: Float64Array };
+const TYPES = {
+  uint8: Uint8Array,
+  int16: Int16Array,
+  int32: Int32Array,
+  float32: Float32Array,
+  float64: Float64Array,
+};
 
 export function unpack(data) {
   // A copy starts at offset zero, which typed views need.

@@ -30,7 +30,9 @@ export class Picture {
     const { clientWidth: width, clientHeight: height } = this.element;
     const zoom = parseFloat(getComputedStyle(this.element).fontSize) / 16;
     this.size = width && height ? { width, height, zoom, theme: this.stage.theme } : null;
-    [this.canvas.width, this.canvas.height] = [width, height].map((length) => Math.round(length * devicePixelRatio));
+    [this.canvas.width, this.canvas.height] = [width, height].map((length) =>
+      Math.round(length * devicePixelRatio),
+    );
     this.stale = true;
     this.show(this.stage.clock);
   }

@@ -42,7 +42,7 @@ export class Presenter {
   turn(by, frame) {
     const { clock, navigation, store, view } = this.stage;
     const tabs = view?.tabs ? store.specs[view.tabs].options.map(([value]) => value) : [];
-    const next = tabs.length && this.stage.channel && tabs[tabs.indexOf(store.get(view.tabs)) + by];
+    const next = tabs.length && tabs[tabs.indexOf(store.get(view.tabs)) + by];
     if (!next) return navigation.turn(by, `&frame=${frame}`);
     clock.cue = frame;
     store.set(view.tabs, next);

@@ -13,7 +13,8 @@ export class Question {
   update(spec) {
     this.element.hidden = !spec;
     if (JSON.stringify(spec) === JSON.stringify(this.spec)) return;
-    if (spec?.prompt !== this.spec?.prompt || String(spec?.options) !== String(this.spec?.options)) this.picked = null;
+    if (spec?.prompt !== this.spec?.prompt || String(spec?.options) !== String(this.spec?.options))
+      this.picked = null;
     this.spec = spec;
     if (spec) this.render();
   }
@@ -35,8 +36,14 @@ export class Question {
   revealed() {
     const { options, answer, why, show } = this.spec;
     const right = this.picked === answer;
-    const verdict = right ? `Right: ${options[answer]}` : `You said ${options[this.picked]}. Answer: ${options[answer]}`;
-    const actions = h("div", { class: "inline" }, h("button", { class: "quiet", onclick: () => this.pick(null) }, "Ask again"));
+    const verdict = right
+      ? `Right: ${options[answer]}`
+      : `You said ${options[this.picked]}. Answer: ${options[answer]}`;
+    const actions = h(
+      "div",
+      { class: "inline" },
+      h("button", { class: "quiet", onclick: () => this.pick(null) }, "Ask again"),
+    );
     if (show) {
       const demonstration = button((spec) => this.store.change(spec.sets));
       demonstration.update(show);

@@ -71,10 +71,12 @@ function neighbour(spec, value, way) {
   }
 }
 
-function written({ names, low, kind }, value) {
+export function written({ names, low, kind }, value) {
   if (names?.length) return names[value - low];
   if (kind === "integer") return String(value);
-  return value && Math.abs(value) < 1e-4 ? Number(value.toPrecision(3)).toExponential() : String(Number(value.toPrecision(5)));
+  return value && Math.abs(value) < 1e-4
+    ? Number(value.toPrecision(3)).toExponential()
+    : String(Number(value.toPrecision(5)));
 }
 
 function parse({ names, low, kind }, text) {
@@ -82,6 +84,8 @@ function parse({ names, low, kind }, text) {
     const index = names.findIndex((name) => name.toLowerCase() === text.trim().toLowerCase());
     return index < 0 ? NaN : low + index;
   }
-  const value = text.trim() ? Number(kind === "integer" ? text.replaceAll(",", "") : text.replace(",", ".")) : NaN;
+  const value = text.trim()
+    ? Number(kind === "integer" ? text.replaceAll(",", "") : text.replace(",", "."))
+    : NaN;
   return kind === "integer" ? Math.round(value) : value;
 }

@@ -14,13 +14,26 @@ export class Space {
   constructor({ width, height, zoom, theme }, [x0, x1, y0, y1], equal, [left, bottom]) {
     const edge = 10 * zoom;
     Object.assign(this, { width, height, zoom, theme, inks: theme.named, domain: [x0, y0, x1, y1] });
-    [this.left, this.right, this.top, this.bottom] = [edge + left, width - edge, edge, height - edge - bottom];
-    [this.unitX, this.unitY] = [(this.right - this.left) / (x1 - x0 || 1), (this.bottom - this.top) / (y1 - y0 || 1)];
+    [this.left, this.right, this.top, this.bottom] = [
+      edge + left,
+      width - edge,
+      edge,
+      height - edge - bottom,
+    ];
+    [this.unitX, this.unitY] = [
+      (this.right - this.left) / (x1 - x0 || 1),
+      (this.bottom - this.top) / (y1 - y0 || 1),
+    ];
     if (equal) {
       const unit = Math.min(Math.abs(this.unitX), Math.abs(this.unitY));
       [this.unitX, this.unitY] = [unit * Math.sign(this.unitX), unit * Math.sign(this.unitY)];
     }
-    this.middle = { x: (x0 + x1) / 2, y: (y0 + y1) / 2, px: (this.left + this.right) / 2, py: (this.top + this.bottom) / 2 };
+    this.middle = {
+      x: (x0 + x1) / 2,
+      y: (y0 + y1) / 2,
+      px: (this.left + this.right) / 2,
+      py: (this.top + this.bottom) / 2,
+    };
   }
 
   px(x) {
@@ -33,7 +46,10 @@ export class Space {
 
   /** The data coordinates of a pixel. */
   point(px, py) {
-    return { x: this.middle.x + (px - this.middle.px) / this.unitX, y: this.middle.y - (py - this.middle.py) / this.unitY };
+    return {
+      x: this.middle.x + (px - this.middle.px) / this.unitX,
+      y: this.middle.y - (py - this.middle.py) / this.unitY,
+    };
   }
 
   colour(marks, i) {

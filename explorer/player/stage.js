@@ -34,7 +34,13 @@ export class Stage {
     this.question = new Question(this.store);
     this.panels = new Panels(this);
     this.transport = new Transport(this);
-    const shown = [this.notice, this.tabs.element, this.panels.element, this.commentary.element, this.transport.element];
+    const shown = [
+      this.notice,
+      this.tabs.element,
+      this.panels.element,
+      this.commentary.element,
+      this.transport.element,
+    ];
     this.root.append(
       this.navigation.element,
       h(
@@ -44,7 +50,11 @@ export class Stage {
         h("div", { class: "show" }, ...shown),
         h("div", { class: "side" }, this.about, this.controls.element, this.question.element),
       ),
-      h("div", { class: "drawer-close", onclick: () => this.openDrawer(false) }, iconButton("close", "Close")),
+      h(
+        "div",
+        { class: "drawer-close", onclick: () => this.openDrawer(false) },
+        iconButton("close", "Close"),
+      ),
     );
     this.root.stage = this;
     listen(this);
@@ -61,7 +71,11 @@ export class Stage {
     this.root.dataset.error = reply.error ?? "";
     if (reply.view) {
       this.view = reply.view;
-      this.clock.load(this.view.timeline, { opening, frame: reply.frame, growing: Boolean(reply.run?.unfinished) });
+      this.clock.load(this.view.timeline, {
+        opening,
+        frame: reply.frame,
+        growing: Boolean(reply.run?.unfinished),
+      });
     } else this.notice.append(" ", h("a", { href: `?scene=${reply.page.name}` }, "Start this page afresh"));
     this.root.classList.toggle("empty", !this.view);
     this.root.dataset.running = Boolean(reply.run?.unfinished && !this.channel?.stopped);
@@ -71,7 +85,9 @@ export class Stage {
   open(reply) {
     this.view = null;
     this.openedAt = reply.link;
-    this.damage = reply.damage.length ? `Part of this link could not be restored: ${reply.damage.join("; ")}.` : "";
+    this.damage = reply.damage.length
+      ? `Part of this link could not be restored: ${reply.damage.join("; ")}.`
+      : "";
     this.root.dataset.page = reply.page.name;
     this.navigation.update(reply);
     setText(this.title, reply.page.title);
@@ -81,9 +97,14 @@ export class Stage {
   arrange() {
     const { view, reply } = this;
     setText(this.idea, view.idea);
-    this.about.replaceChildren(...view.about.split("\n").filter(Boolean).map((line) => h("p", {}, line)));
-    this.controls.update(this.channel ? view.controls : []);
-    this.tabs.update(view.tabs && this.channel ? [view.tabs] : []);
+    this.about.replaceChildren(
+      ...view.about
+        .split("\n")
+        .filter(Boolean)
+        .map((line) => h("p", {}, line)),
+    );
+    this.controls.update(view.controls);
+    this.tabs.update(view.tabs ? [view.tabs] : []);
     this.question.update(view.question);
     this.panels.update(view.panels, reply.page.name);
     this.commentary.update(view);

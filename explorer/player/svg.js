@@ -4,22 +4,40 @@ const ANCHORS = { left: "start", center: "middle", right: "end" };
 const round = (number) => Number(number.toFixed(2));
 
 export class SvgContext {
-  state = { fillStyle: "#000", strokeStyle: "#000", lineWidth: 1, globalAlpha: 1, font: "", textAlign: "left", dash: [] };
+  state = {
+    fillStyle: "#000",
+    strokeStyle: "#000",
+    lineWidth: 1,
+    globalAlpha: 1,
+    font: "",
+    textAlign: "left",
+    dash: [],
+  };
   stack = [];
   path = "";
 
   constructor(width, height) {
     this.svg = this.state.parent = document.createElementNS(NAMESPACE, "svg");
-    const attributes = { width, height, viewBox: `0 0 ${width} ${height}`, "stroke-linecap": "round", "stroke-linejoin": "round" };
+    const attributes = {
+      width,
+      height,
+      viewBox: `0 0 ${width} ${height}`,
+      "stroke-linecap": "round",
+      "stroke-linejoin": "round",
+    };
     for (const [name, value] of Object.entries(attributes)) this.svg.setAttribute(name, value);
     for (const name of Object.keys(this.state)) {
-      Object.defineProperty(this, name, { get: () => this.state[name], set: (value) => (this.state[name] = value) });
+      Object.defineProperty(this, name, {
+        get: () => this.state[name],
+        set: (value) => (this.state[name] = value),
+      });
     }
   }
 
   add(tag, attributes) {
     const element = this.parent.appendChild(document.createElementNS(NAMESPACE, tag));
-    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, typeof value === "number" ? round(value) : value);
+    for (const [name, value] of Object.entries(attributes))
+      element.setAttribute(name, typeof value === "number" ? round(value) : value);
     return element;
   }
 
@@ -36,7 +54,13 @@ export class SvgContext {
 
   text(how, text, x, y) {
     const style = `font:${this.font}`;
-    this.add("text", { x, y, style, "text-anchor": ANCHORS[this.textAlign], ...this.paintWith(how) }).textContent = text;
+    this.add("text", {
+      x,
+      y,
+      style,
+      "text-anchor": ANCHORS[this.textAlign],
+      ...this.paintWith(how),
+    }).textContent = text;
   }
 
   save = () => this.stack.push({ ...this.state });
@@ -50,11 +74,13 @@ export class SvgContext {
   lineTo = (x, y) => this.extend(this.path ? "L" : "M", x, y);
   quadraticCurveTo = (...points) => this.extend("Q", ...points);
   bezierCurveTo = (...points) => this.extend("C", ...points);
-  rect = (x, y, width, height) => this.extend("M", x, y, x + width, y, x + width, y + height, x, y + height) ?? this.closePath();
+  rect = (x, y, width, height) =>
+    this.extend("M", x, y, x + width, y, x + width, y + height, x, y + height) ?? this.closePath();
   fill = () => this.path && this.add("path", { d: this.path, ...this.paintWith("fill") });
   stroke = () => this.path && this.add("path", { d: this.path, ...this.paintWith("stroke") });
   fillRect = (x, y, width, height) => this.add("rect", { x, y, width, height, ...this.paintWith("fill") });
-  strokeRect = (x, y, width, height) => this.add("rect", { x, y, width, height, ...this.paintWith("stroke") });
+  strokeRect = (x, y, width, height) =>
+    this.add("rect", { x, y, width, height, ...this.paintWith("stroke") });
   fillText = (...call) => this.text("fill", ...call);
   strokeText = (...call) => this.text("stroke", ...call);
 

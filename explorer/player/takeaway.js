@@ -24,9 +24,20 @@ export class Takeaway {
       page: row("This page as one file that plays offline", save("html", "HTML")),
     };
     const copy = h("button", { class: "primary", onclick: () => this.copy() }, "Copy link");
-    const link = h("div", {}, h("h2", {}, "Link"), h("div", { class: "export" }, this.address, copy), this.remark);
+    const link = h(
+      "div",
+      {},
+      h("h2", {}, "Link"),
+      h("div", { class: "export" }, this.address, copy),
+      this.remark,
+    );
     const close = iconButton("close", "Close", () => this.element.close());
-    const parts = [h("div", { class: "link" }, link, this.code), h("h2", {}, "Save"), ...Object.values(this.rows), this.status];
+    const parts = [
+      h("div", { class: "link" }, link, this.code),
+      h("h2", {}, "Save"),
+      ...Object.values(this.rows),
+      this.status,
+    ];
     this.element = h("dialog", { "aria-label": "Share and export" }, h("div", {}, close, ...parts));
     this.element.onclick = ({ target }) => target === this.element && this.element.close();
   }
@@ -42,9 +53,15 @@ export class Takeaway {
     const alone = local && !reply.origin;
     setText(this.remark, view.private ? PRIVATE : alone ? `${SHARED} ${LOCAL}` : SHARED);
     this.drawn = panels.all.filter(({ body }) => body.paint || body.image);
-    const names = this.drawn.map(({ title }, i) => h("option", { value: i }, title.textContent || `Panel ${i + 1}`));
+    const names = this.drawn.map(({ title }, i) =>
+      h("option", { value: i }, title.textContent || `Panel ${i + 1}`),
+    );
     this.which.replaceChildren(h("option", { value: "" }, "All panels"), ...names);
-    [this.rows.figure.hidden, this.rows.results.hidden, this.rows.script.hidden] = [!names.length, !view.results, !view.script];
+    [this.rows.figure.hidden, this.rows.results.hidden, this.rows.script.hidden] = [
+      !names.length,
+      !view.results,
+      !view.script,
+    ];
     setText(this.status, "");
     this.code.hidden = true;
     this.element.classList.remove("large");
@@ -66,7 +83,10 @@ export class Takeaway {
     const drawn = ["png", "svg"].includes(kind);
     const { text, error } = drawn ? { text: await figure(chosen, theme, kind) } : await channel.export(kind);
     const name = `ddcrp_${reply.page.name}.${kind}`;
-    const partial = !drawn && this.stage.reply.run?.unfinished ? " The run has not finished, so it covers the part done so far." : "";
+    const partial =
+      !drawn && this.stage.reply.run?.unfinished
+        ? " The run has not finished, so it covers the part done so far."
+        : "";
     setText(this.status, error ?? `Saved ${name}.${partial}`);
     if (!error) download(name, text);
   }

@@ -6,7 +6,11 @@ export class Transport {
   constructor(stage) {
     const { clock } = (this.stage = stage);
     const act = (action) => () => (action(), stage.wake());
-    this.toggle = iconButton("play", "Play", act(() => (clock.playing ? clock.pause() : clock.play())));
+    this.toggle = iconButton(
+      "play",
+      "Play",
+      act(() => (clock.playing ? clock.pause() : clock.play())),
+    );
     this.toggle.classList.add("primary");
     this.scrubber = h("input", { type: "range", "aria-label": "Playhead", min: 0 });
     this.scrubber.oninput = act(() => clock.seek(this.scrubber.valueAsNumber));
@@ -17,10 +21,22 @@ export class Transport {
     this.buttons = h(
       "div",
       { class: "playback" },
-      iconButton("restart", "Back to the start", act(() => clock.seek(0))),
-      iconButton("back", "Step back", act(() => clock.step(-1))),
+      iconButton(
+        "restart",
+        "Back to the start",
+        act(() => clock.seek(0)),
+      ),
+      iconButton(
+        "back",
+        "Step back",
+        act(() => clock.step(-1)),
+      ),
       this.toggle,
-      iconButton("step", "Step", act(() => clock.step(1))),
+      iconButton(
+        "step",
+        "Step",
+        act(() => clock.step(1)),
+      ),
       h("div", { class: "scrubber" }, this.scrubber),
       this.label,
       h("div", { class: "speed" }, h("span", {}, "Speed"), this.speed, this.speedLabel),
@@ -28,7 +44,12 @@ export class Transport {
     this.progress = h("progress", { max: 1, "aria-label": "Progress of the run" });
     this.runButton = h("button", { onclick: () => this.stopOrContinue() });
     this.runBox = h("div", { class: "run" }, this.progress, this.runButton);
-    this.element = h("div", { class: "transport", role: "group", "aria-label": "Playback" }, this.buttons, this.runBox);
+    this.element = h(
+      "div",
+      { class: "transport", role: "group", "aria-label": "Playback" },
+      this.buttons,
+      this.runBox,
+    );
   }
 
   update(run) {
@@ -64,6 +85,9 @@ export class Transport {
     this.scrubber.ariaValueText = label;
     this.speed.style.setProperty("--filled", (Math.log2(speed) + 2) / 9);
     setText(this.label, label);
-    setText(this.speedLabel, (this.speed.ariaValueText = `${Number(speed.toPrecision(speed > 99 ? 3 : 2))}×`));
+    setText(
+      this.speedLabel,
+      (this.speed.ariaValueText = `${Number(speed.toPrecision(speed > 99 ? 3 : 2))}×`),
+    );
   }
 }

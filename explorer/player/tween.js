@@ -31,7 +31,8 @@ export class Tween {
     const value = row(this.spec[name], frame);
     if (value?.length === this.count) return value;
     const constant = Number(value?.[0] ?? value);
-    if (!this.constants.has(constant)) this.constants.set(constant, new Float64Array(this.count).fill(constant));
+    if (!this.constants.has(constant))
+      this.constants.set(constant, new Float64Array(this.count).fill(constant));
     return this.constants.get(constant);
   }
 
@@ -42,9 +43,17 @@ export class Tween {
   at(time, arrival) {
     const [before, after] = [Math.floor(time), Math.ceil(time)];
     const part = before === after ? 1 : ease(time - before);
-    const marks = { spec: this.spec, count: this.count, frame: part < 0.5 ? before : after, mix: part, was: {} };
-    for (const name of this.smooth) marks[name] = blend(this.values(name, before), this.values(name, after), part);
-    for (const name of this.stepped) [marks.was[name], marks[name]] = [this.values(name, before), this.values(name, after)];
+    const marks = {
+      spec: this.spec,
+      count: this.count,
+      frame: part < 0.5 ? before : after,
+      mix: part,
+      was: {},
+    };
+    for (const name of this.smooth)
+      marks[name] = blend(this.values(name, before), this.values(name, after), part);
+    for (const name of this.stepped)
+      [marks.was[name], marks[name]] = [this.values(name, before), this.values(name, after)];
     marks.grown = new Float64Array(this.count).fill(1);
     marks.born?.forEach((born, i) => (marks.grown[i] = born <= before ? 1 : born <= after ? part : 0));
     if (this.from && arrival < 1) this.arrive(marks, arrival);
@@ -58,7 +67,8 @@ export class Tween {
     for (const name of this.smooth) if (from[name]) marks[name] = blend(from[name], marks[name], part);
     marks.grown = marks.grown.map((grown, i) => lerp(from.grown[i] ?? 0, grown, part));
     if (marks.mix < 1) return;
-    for (const name of this.stepped) marks.was[name] = Float64Array.from(marks[name], (value, i) => from[name]?.[i] ?? value);
+    for (const name of this.stepped)
+      marks.was[name] = Float64Array.from(marks[name], (value, i) => from[name]?.[i] ?? value);
     marks.mix = part;
   }
 }

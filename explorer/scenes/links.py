@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 import ddcrp
 from ddcrp.partitions import tables
 from explorer.controls import Button, Inline
-from explorer.equations import equation
+from explorer.equations import Equation, equation
 from explorer.handles import Relink
 from explorer.marks import Arrows
 from explorer.panels import Column, Picture
@@ -24,6 +24,7 @@ from explorer.timelines.restaurant import restaurant
 from explorer.view import Question, Readout, Timeline, View
 
 Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
 
 
 class Settings(SceneSettings):
@@ -64,16 +65,7 @@ def view(s: Settings, visit: Visit) -> View:
             key=s.seed,
         ),
         caption=captions(story, links, names, moves),
-        equation=equation(
-            r"P(#who \to \text{itself}) = \frac{\alpha}{\alpha + #earlier} = #own \qquad"
-            r"P(#who \to \text{each earlier one}) = \frac{1}{\alpha + #earlier} = #each"
-            if s.n > 1
-            else r"P(#who \to \text{itself}) = \frac{\alpha}{\alpha + #earlier} = #own",
-            who=[names[i] for i in story.customer],
-            earlier=[str(i) for i in story.customer],
-            own=[f"{p[i]:#.3g}" for p, i in zip(chances, story.customer, strict=True)],
-            each=[f"{p[0]:#.3g}" if i else "–" for p, i in zip(chances, story.customer, strict=True)],
-        ),
+        equation=link_chances(story, names, chances),
         readouts=[Readout("Tables", [str(count) for count in opened])],
         question=question(),
         results=lambda: pd.DataFrame({"customer": range(s.n), "link": links, "table": tables(links)}),
@@ -89,9 +81,7 @@ def redirect(drawn: Ints, moves: dict[int, int]) -> tuple[Ints, Ints]:
     return history[-1], table_colours(tables(history))[-1]
 
 
-def graph(
-    story: Arrivals, links: Ints, colours: Ints, names: list[str], chances: list[NDArray[np.float64]]
-) -> Picture:
+def graph(story: Arrivals, links: Ints, colours: Ints, names: list[str], chances: list[Floats]) -> Picture:
     n = len(links)
     arrows, dots = link_graph(np.arange(n), links, colours, names)
     arrows.born, dots.born = story.sits, story.enters
@@ -111,6 +101,21 @@ def graph(
         layers = [waiting, options, *layers]
     hint = "Drag an arrow to an earlier customer, or back to its owner"
     return Picture("graph", "Links", layers, (-0.6, n - 0.4), (-0.36, 1), hint=hint, size=1.08)
+
+
+def link_chances(story: Arrivals, names: list[str], chances: list[Floats]) -> Equation:
+    own = r"P(#who \to \text{itself}) = \frac{\alpha}{\alpha + #earlier} = #own"
+    each = r"P(#who \to \text{each earlier one}) = \frac{1}{\alpha + #earlier} = #each"
+    return equation(
+        rf"{own} \qquad {each}" if len(names) > 1 else own,
+        who=[names[i] for i in story.customer],
+        earlier=[str(i) for i in story.customer],
+        own=[f"{p[i]:#.3g}" for p, i in zip(chances, story.customer, strict=True)],
+        each=[
+            f"{p[0]:#.3g}" if i else "(nobody is earlier)"
+            for p, i in zip(chances, story.customer, strict=True)
+        ],
+    )
 
 
 def captions(story: Arrivals, links: Ints, names: list[str], moves: dict[int, int]) -> list[str]:

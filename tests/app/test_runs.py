@@ -36,6 +36,7 @@ def test_a_run_stops_at_its_goal_and_continues_to_its_limit():
     visit = Visit(patient=True)
     assert ask(visit) == ([0, 1, 2], {"unfinished": False, "extendable": True, "done": 1, "more": 0})
     assert ask(visit, more=1)[0] == [0, 1, 2, 3, 4, 5]
+    assert ask(visit)[1]["more"] == 1, "a change that keeps the run keeps its length"
     items, state = ask(visit, more=1000)
     assert (items, state["extendable"]) == (list(range(7)), False)
 

@@ -35,6 +35,7 @@ class Settings(SceneSettings):
 
 def inputs():
     words, file = st.text_input("Your words"), st.file_uploader("Your file")
+    assert words != "break", "a fault in the page's own widgets"
     return f"{file.size} bytes; on disk: {bool(SPILLED)}" if file else words
 
 

@@ -129,6 +129,34 @@ def test_a_visitors_words_stay_text_and_stay_theirs(gallery, visitor):
     assert "Nothing typed" in visitor().follow(link.removeprefix(f"{gallery.url}/")).text("[data-panel=note]")
 
 
+def test_a_fault_is_a_sentence_on_the_page_and_a_traceback_in_the_terminal(browser, server):
+    app = App(browser, server.url).open("gallery", preset="quick", tab="words").click("Your data")
+    app.page.get_by_label("Your words").fill("break")
+    assert app.press("Enter").text(".notice:not(:empty)").startswith("Something went wrong")
+    assert "a fault in the page's own widgets" in server.log
+    assert "Traceback" not in app.text("body")
+    app.context.close()
+
+
+def test_a_finger_drags_a_mark_without_scrolling_the_page(visitor):
+    app = visitor(width=390, height=600, has_touch=True, is_mobile=True).open(
+        "gallery", preset="quick", tab="words"
+    )
+    (x, y), (_, top) = app.spot("plane", ("points", 0)), app.spot("plane", (1, 4))
+    screen = app.context.new_cdp_session(app.page)
+    for phase, at in [
+        ("touchStart", y),
+        ("touchMove", (y + top) / 2),
+        ("touchMove", top),
+        ("touchEnd", None),
+    ]:
+        screen.send(
+            "Input.dispatchTouchEvent", {"type": phase, "touchPoints": [{"x": x, "y": at}] if at else []}
+        )
+    assert app.settle().marks("plane", "points")["y"][0] == 4
+    assert app.stage.evaluate("root => root.scrollTop") == 0
+
+
 def test_a_large_upload_is_held_in_memory(app):
     app.open("gallery", preset="quick", tab="words").click("Your data")
     upload = {"name": "rows.csv", "mimeType": "text/csv", "buffer": b"1\n" * 1_500_000}

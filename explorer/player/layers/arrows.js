@@ -16,13 +16,26 @@ function curve(dots, i, j, spec, space) {
   let [rise, inset] = [spec.bend * length, 0.3];
   if (spec.arch) {
     const room = (dx < 0 ? Math.min(y0, y1) - space.top : space.bottom - Math.max(y0, y1)) - dots.r[i];
-    rise = dots.r[i] * 0.5 + Math.min(length * 0.5, room * (length / (space.right - space.left)) ** 0.55) * 1.3;
+    rise =
+      dots.r[i] * 0.5 + Math.min(length * 0.5, room * (length / (space.right - space.left)) ** 0.55) * 1.3;
     inset = 0.14;
   }
   const [nx, ny] = [(-dy / length) * rise, (dx / length) * rise];
-  const [ax, ay, bx, by] = [x0 + dx * inset + nx, y0 + dy * inset + ny, x1 - dx * inset + nx, y1 - dy * inset + ny];
+  const [ax, ay, bx, by] = [
+    x0 + dx * inset + nx,
+    y0 + dy * inset + ny,
+    x1 - dx * inset + nx,
+    y1 - dy * inset + ny,
+  ];
   const gap = Math.min(3 * space.zoom, dots.r[j] * 0.25);
-  return [...towards(x0, y0, ax, ay, dots.r[i] * 0.9), ax, ay, bx, by, ...towards(x1, y1, bx, by, dots.r[j] + gap)];
+  return [
+    ...towards(x0, y0, ax, ay, dots.r[i] * 0.9),
+    ax,
+    ay,
+    bx,
+    by,
+    ...towards(x1, y1, bx, by, dots.r[j] + gap),
+  ];
 }
 
 function towards(x, y, toX, toY, distance) {
@@ -53,7 +66,10 @@ function shorten([x0, y0, x1, y1, x2, y2, x3, y3], part) {
 export function drawArrow(ctx, points, width, head) {
   const [x0, y0, x1, y1, x2, y2, x3, y3] = points;
   const angle = Math.atan2(y3 - y2, x3 - x2);
-  const back = (turn, distance) => [x3 - distance * Math.cos(angle + turn), y3 - distance * Math.sin(angle + turn)];
+  const back = (turn, distance) => [
+    x3 - distance * Math.cos(angle + turn),
+    y3 - distance * Math.sin(angle + turn),
+  ];
   ctx.lineWidth = width;
   ctx.beginPath();
   ctx.moveTo(x0, y0);
@@ -69,11 +85,13 @@ export function drawArrow(ctx, points, width, head) {
 function shape(marks, dots, i, space) {
   const ends = (state) => [state.source?.[i] ?? i, state.target[i]];
   const [[source, target], [oldSource, oldTarget]] = [ends(marks), ends(marks.was)];
-  const make = (from, to) => (from < 0 || to < 0 || Math.max(from, to) >= dots.count ? null : curve(dots, from, to, marks.spec, space));
+  const make = (from, to) =>
+    from < 0 || to < 0 || Math.max(from, to) >= dots.count ? null : curve(dots, from, to, marks.spec, space);
   let [points, grown] = [make(source, target), marks.grown[i]];
   if (marks.mix < 1 && (source !== oldSource || target !== oldTarget)) {
     const old = make(oldSource, oldTarget);
-    if (old && points && source === oldSource) points = points.map((value, k) => lerp(old[k], value, marks.mix));
+    if (old && points && source === oldSource)
+      points = points.map((value, k) => lerp(old[k], value, marks.mix));
     else [points, grown] = points ? [points, grown * marks.mix] : [old, grown * (1 - marks.mix)];
   }
   if (!points || grown < 0.02) return null;
@@ -85,7 +103,8 @@ function stride(marks, dots, space) {
   let length = 0;
   for (let i = 0; i < marks.count; i++) {
     const [from, to] = [marks.source?.[i] ?? i, marks.target[i]];
-    if (marks.opacity[i] > 0.01) length += Math.abs(dots.px[from] - dots.px[to]) + Math.abs(dots.py[from] - dots.py[to]) || 0;
+    if (marks.opacity[i] > 0.01)
+      length += Math.abs(dots.px[from] - dots.px[to]) + Math.abs(dots.py[from] - dots.py[to]) || 0;
   }
   return 2 ** Math.max(0, Math.ceil(Math.log2(length / (INK * space.width))));
 }
@@ -99,11 +118,13 @@ export function draw(ctx, marks, space) {
   marks.curves = [];
   for (let i = 0; i < marks.count; i++) {
     if (i % every && marks.target[i] !== (marks.source?.[i] ?? i)) continue;
-    const points = marks.opacity[i] > 0.01 && marks.grown[i] > 0 && marks.width[i] > 0 && shape(marks, dots, i, space);
+    const points =
+      marks.opacity[i] > 0.01 && marks.grown[i] > 0 && marks.width[i] > 0 && shape(marks, dots, i, space);
     if (!points) continue;
     marks.curves[i] = points;
     const width = fade < 1 ? Math.min(1, marks.width[i]) : marks.width[i] * space.zoom;
-    const head = spec.head && fade === 1 && dots.r[0] > 2 ? Math.min(4 + dots.r[0], 6.5 * space.zoom + width * 2.2) : 0;
+    const head =
+      spec.head && fade === 1 && dots.r[0] > 2 ? Math.min(4 + dots.r[0], 6.5 * space.zoom + width * 2.2) : 0;
     ctx.globalAlpha = marks.opacity[i] * fade;
     ctx.strokeStyle = space.colour(marks, i);
     if (head) ctx.fillStyle = ctx.strokeStyle;

@@ -4,11 +4,12 @@ import { inkOn, mix } from "../theme.js";
 export const smooth = ["x", "y", "radius", "fit", "ring", "hollow", "enter_x", "enter_y"];
 
 // Corners, turn, and the reach that gives about a circle's area. No corners is a circle.
-const SHAPES = [[0], [4, 0.125, 1.24], [4, 0, 1.24], [6, 0.25, 1.09], [5, 0, 1.13]].map(([corners, turn, reach]) =>
-  Array.from({ length: corners }, (_, k) => {
-    const angle = 2 * Math.PI * (turn + k / corners);
-    return [reach * Math.sin(angle), -reach * Math.cos(angle)];
-  }),
+const SHAPES = [[0], [4, 0.125, 1.24], [4, 0, 1.24], [6, 0.25, 1.09], [5, 0, 1.13]].map(
+  ([corners, turn, reach]) =>
+    Array.from({ length: corners }, (_, k) => {
+      const angle = 2 * Math.PI * (turn + k / corners);
+      return [reach * Math.sin(angle), -reach * Math.cos(angle)];
+    }),
 );
 
 export const shapeOf = (colour) => SHAPES[colour < 0 ? 0 : colour % SHAPES.length];
@@ -53,7 +54,10 @@ function drawDot(ctx, marks, i, space) {
     trace(ctx, corners, x, y, r);
     ctx.fill();
     if (hollow > 0 || r > 5) {
-      [ctx.strokeStyle, ctx.lineWidth] = [hollow > 0 ? colour : space.inks.paper, Math.min(r / 4, 1.6 * space.zoom)];
+      [ctx.strokeStyle, ctx.lineWidth] = [
+        hollow > 0 ? colour : space.inks.paper,
+        Math.min(r / 4, 1.6 * space.zoom),
+      ];
       ctx.stroke();
     }
   }

@@ -6,7 +6,10 @@ export const smooth = [];
 const images = new WeakMap();
 
 function paint(rows, from, to) {
-  const canvas = Object.assign(document.createElement("canvas"), { width: rows[0].length, height: rows.length });
+  const canvas = Object.assign(document.createElement("canvas"), {
+    width: rows[0].length,
+    height: rows.length,
+  });
   const image = new ImageData(canvas.width, canvas.height);
   const [low, high] = [channels(from), channels(to)];
   let at = 0;
@@ -25,7 +28,8 @@ export function draw(ctx, marks, space) {
   const rows = atFrame(spec.matrix, marks.frame);
   const colour = space.theme.colour(marks.colour[0]);
   const kept = images.get(spec);
-  if (kept?.rows !== rows || kept.colour !== colour) images.set(spec, { rows, colour, canvas: paint(rows, space.inks.page, colour) });
+  if (kept?.rows !== rows || kept.colour !== colour)
+    images.set(spec, { rows, colour, canvas: paint(rows, space.inks.page, colour) });
   const [x0, y0, x1, y1] = spec.box ?? space.domain;
   const box = [space.px(x0), space.py(y1), space.px(x1) - space.px(x0), space.py(y0) - space.py(y1)];
   ctx.globalAlpha = marks.opacity[0];

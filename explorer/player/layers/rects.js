@@ -5,7 +5,12 @@ export const smooth = ["x0", "y0", "x1", "y1", "shade", "outline"];
 
 export function place(marks, space) {
   marks.boxes = Array.from({ length: marks.count }, (_, i) => {
-    const [x0, y0, x1, y1] = [space.px(marks.x0[i]), space.py(marks.y0[i]), space.px(marks.x1[i]), space.py(marks.y1[i])];
+    const [x0, y0, x1, y1] = [
+      space.px(marks.x0[i]),
+      space.py(marks.y0[i]),
+      space.px(marks.x1[i]),
+      space.py(marks.y1[i]),
+    ];
     return [Math.min(x0, x1), Math.min(y0, y1), Math.abs(x1 - x0), Math.abs(y1 - y0)];
   });
   marks.px = marks.boxes.map(([x, , width]) => x + width / 2);
@@ -14,7 +19,9 @@ export function place(marks, space) {
 }
 
 export const hit = (marks, px, py) =>
-  marks.boxes.findLastIndex(([x, y, width, height]) => px >= x && px <= x + width && py >= y - 2 && py <= y + height + 2);
+  marks.boxes.findLastIndex(
+    ([x, y, width, height]) => px >= x && px <= x + width && py >= y - 2 && py <= y + height + 2,
+  );
 
 export function draw(ctx, marks, space) {
   marks.boxes.forEach((box, i) => {

@@ -9,7 +9,10 @@ export function draw(ctx, marks, space) {
     const text = marks.value ? marks.value[i].toFixed(digits).replace("-", "−") : textOf(marks, i);
     const [x, y] = [space.px(marks.x[i]) + dx * space.zoom, space.py(marks.y[i]) - dy * space.zoom];
     if (!(alpha > 0.01) || !text || text === "NaN" || Number.isNaN(x + y)) continue;
-    const size = Math.min(wanted * space.zoom, room ? (room * Math.abs(space.unitX) * 1.9) / Math.max(1.6, text.length) : Infinity);
+    const size = Math.min(
+      wanted * space.zoom,
+      room ? (room * Math.abs(space.unitX) * 1.9) / Math.max(1.6, text.length) : Infinity,
+    );
     ctx.globalAlpha = alpha;
     if (size > 8) space.write(ctx, text, x, y, { size, colour: space.colour(marks, i), align, bold });
   }
