@@ -54,7 +54,7 @@ def exact_bars(
             y,
             value=shares,
             colour=ACCENT,
-            opacity=shares.any(axis=1)[:, None],
+            opacity=shares.sum(axis=1, keepdims=True) > 0,
             **numbers,
         ),
         Texts("truths", right * reach, y, value=truth[0], **numbers),
