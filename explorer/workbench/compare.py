@@ -44,7 +44,7 @@ def compare(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
     names, gains, errors = comparison.names, comparison.gains, comparison.standard_errors
     chart = Chart(
         "gains",
-        "Gain over the CRP",
+        "Does distance help? Gain over the CRP",
         figures.gains(names[1:], gains[1:], errors[1:]),
         hint="± 2 standard errors",
     )

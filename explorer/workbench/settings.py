@@ -12,7 +12,7 @@ from explorer.workbench.source import Preset, Reach
 
 SIMULATED = ("segments", "blobs", "model")
 DOCUMENTS = ("peps", "addresses")
-_TABS = {"watch": "Watch", "result": "Result", "compare": "Does distance help?", "shuffle": "Shuffle"}
+_TABS = {"watch": "Watch", "result": "Result", "compare": "Compare", "shuffle": "Shuffle"}
 _TABS |= {"data": "Data"}
 _METHODS = {"prior": "Prior", "gibbs": "Gibbs", "variational": "Variational"}
 _DECAYS = {name: name.capitalize() for name in fitting.DECAYS}

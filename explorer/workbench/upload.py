@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 PRIVACY = "Your data is held in memory for this tab alone, and never put in a link or on disk."
 _MOST_PASTED = 1_000_000
-_KINDS = {"time": "Time", "latlon": "Latitude and longitude", "coords": "Position in a plane"}
+_KINDS = {"time": "Time", "latlon": "On the globe", "coords": "In a plane"}
 _KINDS |= {"graph": "Hops along the edges", "order": "The order of the rows"}
 _AXES = {"time": ["Time column"], "latlon": ["Latitude", "Longitude"], "coords": ["x column", "y column"]}
 

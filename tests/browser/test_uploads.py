@@ -23,7 +23,10 @@ def upload(app, name, data, slot=0):
 
 
 def choose(app, label, option):
-    app.page.get_by_role("combobox", name=label).click()
+    menu = app.page.get_by_role("combobox", name=label)
+    menu.scroll_into_view_if_needed()
+    app.settle()  # Scrolling closes an open menu.
+    menu.click()
     app.page.get_by_role("option", name=option, exact=True).click()
 
 
@@ -98,7 +101,8 @@ def test_an_edge_list_and_the_script_that_reproduces_it(app, tmp_path, monkeypat
         (tmp_path / name).write_bytes(data)
         upload(app, name, data, slot)
         sees(app, "[data-panel=data] header", "towns.csv")
-    sees(app, ".st-key-drawer", "4 edges").click("Close")
+    sees(app, ".st-key-drawer", "4 edges").click("Close").set("tab", "data")
+    sees(app, "[data-panel=choices]", "hops along the edges").set("tab", "result").finish()
     monkeypatch.chdir(tmp_path)
     exec(save(app, "Python"), names := {})
     assert names["results"]["table"].tolist() == [0, 0, 0, 1, 1, 1]

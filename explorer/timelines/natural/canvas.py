@@ -42,7 +42,9 @@ class Canvas:
 
     @property
     def radius(self) -> float:
-        return float(np.clip(62 / np.sqrt(len(self.names) or 1), 2.2, 8))
+        """Dots shrink with the number of them in view."""
+        (left, right), x = self.frame["x"], np.atleast_2d(self.x)[0]
+        return float(np.clip(62 / np.sqrt(np.sum((left <= x) & (x <= right)) or 1), 2.2, 8))
 
     def with_truth(self, colours: np.ndarray) -> Self:
         """The picture with the true tables marked, where it has room for them."""
