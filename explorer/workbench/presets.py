@@ -20,7 +20,7 @@ REGIONS = {
     "world": ("The world", None),
     "us": ("Western US", (-128.0, -106.0, 31.5, 49.5)),
     "alaska": ("Alaska and the 180° meridian", (170.0, 225.0, 49.0, 71.0)),
-    "taiwan": ("Taiwan", (120.8, 122.6, 23.5, 24.7)),
+    "taiwan": ("Taiwan", (119.0, 123.5, 21.7, 25.6)),
 }
 
 PRESETS = {
