@@ -1,5 +1,6 @@
 """The one Streamlit component, which draws every page."""
 
+import json
 import time
 from collections.abc import Sequence
 from urllib.parse import urlencode
@@ -7,14 +8,14 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from explorer import links
-from explorer.assets import PLAYER
+from explorer.assets import PLAYER, player_files
 from explorer.pages import FAULT, Page, Request, find, log, reply
 from explorer.payload import pack
 from explorer.runs import Visit
 
-_mount = st.components.v2.component(
-    "player", js=(PLAYER / "entry.js").read_text("utf-8"), isolate_styles=False
-)
+_files = json.dumps([*player_files(".css"), *player_files(".js")])
+_entry = f"const FILES = {_files};\n" + (PLAYER / "entry.js").read_text("utf-8")
+_mount = st.components.v2.component("player", js=_entry, isolate_styles=False)
 
 
 def show(pages: Sequence[Page]) -> None:

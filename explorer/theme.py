@@ -48,13 +48,13 @@ def palettes() -> dict[str, dict[str, object]]:
 def streamlit_options() -> dict[str, str]:
     """The same colours for Streamlit's own widgets."""
     roles = {
-        "primaryColor": "accent",
         "backgroundColor": "page",
         "secondaryBackgroundColor": "paper",
         "textColor": "ink",
         "borderColor": "faint",
     }
-    return {
+    # Streamlit writes in white on its primary colour, so that stays the darker blue in both themes.
+    return {"theme.primaryColor": INKS["accent"][0]} | {
         f"theme.{mode}.{role}": INKS[name][i]
         for i, mode in enumerate(("light", "dark"))
         for role, name in roles.items()

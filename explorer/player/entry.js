@@ -1,5 +1,19 @@
-// Streamlit runs this from a blob, where only an absolute address can be imported.
+// Streamlit runs this from a blob, where only absolute addresses can be imported. component.py adds FILES.
+const address = (name) => new URL(`player/${name}`, document.baseURI).href;
+
+function fetchAhead(name) {
+  const rel = name.endsWith(".css") ? "stylesheet" : "modulepreload";
+  return new Promise((onload, onerror) =>
+    document.head.append(
+      Object.assign(document.createElement("link"), { rel, href: address(name), onload, onerror }),
+    ),
+  );
+}
+
+let host = null;
+
 export default async function (component) {
-  const host = await import(new URL("player/host.js", document.baseURI).href);
-  await host.connect(component);
+  // All at once: left to the imports, the modules would arrive a level at a time.
+  host ??= Promise.all(FILES.map(fetchAhead)).then(() => import(address("host.js")));
+  (await host).connect(component);
 }

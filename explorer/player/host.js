@@ -1,13 +1,9 @@
 // Joins the stage to Streamlit. Streamlit calls connect() with every reply.
 import { Channel } from "./channel.js";
-import { load } from "./dom.js";
 import { LOGO } from "./navigation.js";
 import { unpack } from "./payload.js";
 import { Stage } from "./stage.js";
 
-const sheet = (name) =>
-  load("link", { rel: "stylesheet", href: new URL(`styles/${name}.css`, import.meta.url) });
-const styled = Promise.all(["controls", "page", "panels", "presenting", "takeaway"].map(sheet));
 const channel = new Channel();
 const stage = new Stage(channel);
 channel.stage = stage;
@@ -29,8 +25,7 @@ addEventListener("pagehide", () => {
   sessionStorage.setItem("presenting", stage.presenter.on ? "yes" : "");
 });
 
-export async function connect({ data, parentElement, setStateValue }) {
-  await styled;
+export function connect({ data, parentElement, setStateValue }) {
   channel.post = (request) => setStateValue("request", request);
   if (stage.root.parentNode !== parentElement) parentElement.append(stage.root);
   if (data === last) return;

@@ -16,7 +16,7 @@ export class Navigation {
     const brand = h("span", { class: "brand" });
     brand.innerHTML = `${LOGO}<span>ddCRP <b>Explorer</b></span>`;
     if (stage.channel) {
-      const takeaway = new Takeaway(stage);
+      const takeaway = (this.takeaway = new Takeaway(stage));
       this.tools.append(
         h("button", { class: "share", onclick: () => takeaway.open() }, icon("link"), "Share"),
         takeaway.element,
@@ -37,6 +37,7 @@ export class Navigation {
     if (!this.list.children.length) this.list.append(...pages.map((other) => this.anchor(other)), this.next);
     this.next.disabled = page.name === pages.at(-1).name;
     pages.forEach(({ name }, i) => (this.list.children[i].ariaCurrent = name === page.name ? "page" : null));
+    this.list.querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   anchor({ name, title, number }) {

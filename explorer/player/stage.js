@@ -109,6 +109,7 @@ export class Stage {
     this.panels.update(view.panels, reply.page.name);
     this.commentary.update(view);
     this.transport.update(reply.run);
+    this.navigation.takeaway?.update();
     this.shownFrame = null;
     this.wake();
   }

@@ -1,6 +1,7 @@
 // The Share sheet: the link and its QR code, and the page's exports.
 import { download, h, iconButton, setText } from "./dom.js";
 import { figure } from "./figure.js";
+import { atFrame } from "./payload.js";
 
 const PRIVATE = "Your own data is never put in a link. This one restores the settings only.";
 const LOCAL = "This link works on this machine. Start with ddcrp-explorer --share to let a class open it.";
@@ -43,7 +44,7 @@ export class Takeaway {
   }
 
   async open() {
-    const { view, reply, clock, panels, channel } = this.stage;
+    const { view, reply, clock, channel } = this.stage;
     if (!view) return;
     const link = this.stage.link(true);
     clock.seek(clock.frame);
@@ -52,22 +53,28 @@ export class Takeaway {
     this.address.value = `${(local && reply.origin) || location.origin}${location.pathname}${link}`;
     const alone = local && !reply.origin;
     setText(this.remark, view.private ? PRIVATE : alone ? `${SHARED} ${LOCAL}` : SHARED);
-    this.drawn = panels.all.filter(({ body }) => body.paint || body.image);
-    const names = this.drawn.map(({ title }, i) =>
-      h("option", { value: i }, title.textContent || `Panel ${i + 1}`),
-    );
-    this.which.replaceChildren(h("option", { value: "" }, "All panels"), ...names);
-    [this.rows.figure.hidden, this.rows.results.hidden, this.rows.script.hidden] = [
-      !names.length,
-      !view.results,
-      !view.script,
-    ];
     setText(this.status, "");
     this.code.hidden = true;
     this.element.classList.remove("large");
     this.element.showModal();
+    this.update();
     const { text } = alone ? {} : await channel.export("qr", this.address.value);
     if (text) Object.assign(this.code, { src: text, hidden: false });
+  }
+
+  /** What can be saved changes as a run goes on. */
+  update() {
+    if (!this.element.open) return;
+    const { view, panels } = this.stage;
+    const drawn = panels.all.filter(({ body }) => body.paint || body.image);
+    if (drawn.length !== this.drawn?.length || drawn.some((panel, i) => panel !== this.drawn[i])) {
+      const name = ({ spec }, i) => h("option", { value: i }, atFrame(spec.title, 0) || `Panel ${i + 1}`);
+      this.which.replaceChildren(h("option", { value: "" }, "All panels"), ...drawn.map(name));
+    }
+    this.drawn = drawn;
+    this.rows.figure.hidden = !drawn.length;
+    this.rows.results.hidden = !view.results;
+    this.rows.script.hidden = !view.script;
   }
 
   copy() {

@@ -28,7 +28,8 @@ SLIDE = """(slider, position) => new Promise((resolve) => {
   const root = slider.closest(".stage"), began = performance.now();
   slider.value = position;
   slider.dispatchEvent(new Event("input"));
-  const id = root.stage.channel.id;
+  const { id, idle } = root.stage.channel;
+  if (idle) return resolve(null);
   new MutationObserver((_, observer) => {
     if (root.dataset.painted < id) return;
     observer.disconnect();
@@ -45,7 +46,7 @@ def slide(app, slider, positions):
     for position in positions:
         delays.append(slider.evaluate(SLIDE, int(position)))
         app.finish()
-    return delays
+    return [delay for delay in delays if delay is not None]
 
 
 def crowds():
@@ -79,7 +80,7 @@ def pages():
             playable = app.finish().page.get_by_label("Playhead").is_visible()
             rate = round(app.stage.evaluate(PLAY)) if playable else ""
             sliders = app.page.locator(".controls [type=range]:visible")
-            delays = slide(app, sliders.last, [0, 1000, 300, 700, 100, 900, 500]) if sliders.count() else []
+            delays = slide(app, sliders.first, [100, 500, 200, 600, 0, 400, 150]) if sliders.count() else []
             yield {
                 "Page": page.title,
                 "First picture (s)": seconds,

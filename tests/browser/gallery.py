@@ -6,6 +6,7 @@ import time
 from tempfile import SpooledTemporaryFile
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from explorer import app, launch, theme
@@ -73,6 +74,7 @@ def view(s, visit):
         timeline=Timeline(len(steps), 0.2, key=s.pause),
         readouts=[Readout("Steps", str(len(steps))), Readout("Square", [str(v) for v in steps], "good")],
         private=bool(s.inputs),
+        results=(lambda: pd.DataFrame({"square": steps})) if len(steps) >= 20 else None,
     )
 
 

@@ -86,6 +86,11 @@ def test_a_run_can_be_stopped_continued_and_abandoned(app):
     assert not app.page.get_by_role("button", name="Continue").count()
 
 
+def test_an_export_is_offered_as_soon_as_the_run_has_made_it(app):
+    app.open("gallery", pause=0.2, tab="words").click("Share").finish()
+    assert app.page.get_by_role("button", name="CSV").is_visible()
+
+
 def test_reloading_and_going_back_in_the_middle_of_a_run(app):
     app.open("gallery", pause=0.15, who=3, tab="words").page.reload()
     app.settle().page.get_by_role("link", name="Links make tables").click()
