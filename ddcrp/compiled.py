@@ -4,6 +4,7 @@ import ctypes
 import functools
 import hashlib
 import inspect
+import logging
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
@@ -12,6 +13,7 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import event
 from numba.extending import intrinsic, is_jitted, models, register_model, typeof_impl
 
 from ddcrp.arrays import Floats, Ints, Longs
@@ -52,6 +54,25 @@ def section(function: F) -> F:
     return numba.njit(function, inline="always")
 
 
+class _Announcer(event.Listener):
+    """Says once why the first use is slow. Loading from the cache runs no compiler pass."""
+
+    said = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.said:
+            self.said = True
+            logging.getLogger("ddcrp").warning(
+                "Compiling ddcrp's kernels. It takes some seconds, the first time only."
+            )
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+_ANNOUNCER = _Announcer()
+
+
 @functools.cache
 def callback(function: Callable[..., float]) -> Any:
     """Compile a function, by its annotations, for kernels to `call` at its ``.address``.
@@ -59,9 +80,10 @@ def callback(function: Callable[..., float]) -> Any:
     A caller then neither compiles it again nor needs it compiled at all.
     """
     *arguments, result = (_NUMBA_TYPES[hint] for hint in get_type_hints(function).values())
-    return _cached(
-        functools.partial(numba.cfunc, result(*arguments)), function, _nrt=False, fastmath={"contract"}
-    )
+    with event.install_listener("numba:run_pass", _ANNOUNCER):
+        return _cached(
+            functools.partial(numba.cfunc, result(*arguments)), function, fastmath={"contract"}, _nrt=False
+        )
 
 
 def _cached(decorator: Any, function: Any, **options: Any) -> Any:
@@ -126,7 +148,7 @@ def struct(cls: type[S]) -> type[S]:
     """Lay out a `Struct` from its annotations: float, int, bool, Floats, Ints or Longs."""
     hints = {name: hint for name, hint in get_type_hints(cls).items() if not name.startswith("_")}
     cls._arrays = {name: _ELEMENTS[hint] for name, hint in hints.items() if hint in _ELEMENTS}
-    in_c, in_numba = [], []
+    in_c, in_numba = list[tuple[str, Any]](), []
     for slot, (name, hint) in enumerate(hints.items()):
         if name in cls._arrays:
             in_c.append((f"_{name}", ctypes.c_uint64))

@@ -25,7 +25,7 @@ _IN_WORDS = {
 
 
 def r_hat(trace: Any) -> float:
-    """Rank-normalised split R̂: NaN for a constant trace or one chain; inf for chains at different constants."""
+    """Rank-normalised split R̂: NaN for a constant trace or one chain; inf for different constants."""
     values = _rounded(trace)
     if len(values) < 2 or not _varies(values):
         return np.nan
@@ -106,7 +106,7 @@ class Diagnosis:
         return pd.DataFrame.from_dict(rows, orient="index")
 
     def verdict(self, cure: str) -> str:
-        """One or two plain sentences. ``cure`` is the advice for chains that disagree."""
+        """One or two plain sentences. ``cure`` is the advice for chains that mix badly."""
         chains, draws = next(iter(self._traces.values())).shape
         if chains < 2:
             return "Not checked for convergence: one chain has no other to be compared with. Run several."
@@ -123,9 +123,10 @@ class Diagnosis:
         if worst is None:
             return "Converged: every draw of every chain is the same."
         least = min(check.ess for check in varying.values())
+        worth = f"{least:,.0f} independent draws"
         if not self.converged:
-            return f"Not converged: the chains agree, but are worth only {least:.0f} independent draws. Run longer."
-        return f"Converged: the chains agree (R̂ at most {varying[worst].r_hat:.2f}), and are worth {least:,.0f} independent draws or more."
+            return f"Not converged: the chains agree, but are worth only {worth}. {cure}"
+        return f"Converged: the chains agree (R̂ at most {varying[worst].r_hat:.2f}), and are worth {worth}."
 
 
 def _apart(labels: Ints) -> bool:

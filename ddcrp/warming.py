@@ -1,23 +1,28 @@
 """Compiling ahead of need."""
 
+import numpy as np
+
 import ddcrp
+from ddcrp import likelihoods
+from ddcrp.decays import Exponential
+from ddcrp.distances import Time
 
 
 def warm_up() -> None:
-    """Compile the kernels, or load them from the disk cache, by using each once. Safe on a background thread."""
-    families = ddcrp.likelihoods
-    x = [[0, 1], [1, 1], [1, 0], [0, 0], [1, 0], [0, 1]]
-    prior = ddcrp.Prior(ddcrp.distances.Time(range(len(x))), ddcrp.decays.Exponential(2.0), 1.0)
-    known = families.GaussianKnownVariance(1.0)
-    ddcrp.gibbs(prior, known, x, draws=1, warmup=0, moves="links", progress=False)
-    repr(
-        ddcrp.gibbs(
-            prior, families.Gaussian(), x, draws=20, warmup=0, learn_decay=True, seed=0, progress=False
-        )
-    )
-    ddcrp.variational(prior, known, x, max_iter=2, seed=0).coclustering()
-    next(ddcrp.gibbs_steps(prior, known, x))
-    for width in 1, 4:
-        families.Gaussian().bind([[0.0] * width]).log_marginal([0.0] * ((width + 1) * (width + 2) // 2))
-    for family in families.Poisson, families.Multinomial, families.DiagonalGaussian, families.Bernoulli:
-        ddcrp.exact(prior, family(), x)
+    """Compile the kernels, or load them from the disk cache, by using each once. Any thread may call it."""
+    x = np.array([[0, 1], [1, 1], [1, 0], [0, 0], [1, 0], [0, 1]])
+    one_way, two_way = (ddcrp.Prior(Time(range(len(x)), way), Exponential(2.0), 1.0) for way in (True, False))
+    known = likelihoods.GaussianKnownVariance(1.0)
+    next(ddcrp.gibbs_steps(one_way, known, x))
+    for prior in one_way, two_way:
+        repr(ddcrp.gibbs(prior, known, x, draws=20, warmup=0, learn_decay=True, seed=0, progress=False))
+    ddcrp.variational(one_way, known, x, max_iter=2, seed=0).coclustering()
+    for columns in 1, 2, 4, 5:
+        ddcrp.exact(one_way, likelihoods.Gaussian(), np.resize(x, (len(x), columns)))
+    for family in (
+        likelihoods.Poisson,
+        likelihoods.Multinomial,
+        likelihoods.DiagonalGaussian,
+        likelihoods.Bernoulli,
+    ):
+        ddcrp.exact(one_way, family(), x)

@@ -67,7 +67,7 @@ class Bound(ABC):
         return rows.reshape(len(rows), -1)
 
     def _observed(self, rows: Floats) -> Flags:
-        return ~np.isnan(rows).all(axis=1)
+        return np.logical_not(np.isnan(rows).all(axis=1))
 
     @property
     def address(self) -> int:

@@ -7,9 +7,9 @@ import numpy as np
 from ddcrp import partitions
 from ddcrp.arrays import Floats, Ints
 from ddcrp.mcmc.archive import Archive
+from ddcrp.mcmc.hyperpriors import Learning
 from ddcrp.mcmc.kernel.record import TRACES
 from ddcrp.mcmc.layout import Layout
-from ddcrp.mcmc.learning import Learning
 from ddcrp.prior import Prior
 
 

@@ -1,35 +1,48 @@
 """One chain, and where the chains of a run start."""
 
+from typing import Any
+
 import numpy as np
 
-from ddcrp import partitions
+from ddcrp import checks, partitions
 from ddcrp.arrays import Floats, Ints
 from ddcrp.compiled import callback
+from ddcrp.mcmc.hyperpriors import Learning
+from ddcrp.mcmc.kernel.bridge import bridge
 from ddcrp.mcmc.kernel.closed import redraw_links
 from ddcrp.mcmc.kernel.moves import MOVE_FIELDS, REPERTOIRE, regroup
 from ddcrp.mcmc.kernel.record import TRACES, run
 from ddcrp.mcmc.layout import Layout
-from ddcrp.mcmc.learning import Learner
+from ddcrp.mcmc.learner import Learner
+from ddcrp.pairs import Pairs
 from ddcrp.prior import Prior
 
 _MAX_RAISES = 40
 
 
 class Chain:
-    def __init__(self, layout: Layout, start: Ints, rng: np.random.Generator, regroups: bool) -> None:
+    def __init__(self, layout: Layout, start: Ints, rng: np.random.Generator) -> None:
         self.rng, self.state = rng, layout.state(start, rng)
         self.learner: Learner | None = None
-        if regroups:
-            self.state.regroup = callback(regroup).address
-            self.state.repertoire = np.zeros(REPERTOIRE * MOVE_FIELDS, dtype=np.int32)
+
+    def choose_stages(self, auto: bool, learning: Learning, distances: Pairs | None, number: int) -> None:
+        """Add to the sweep what this run needs. Nothing else is compiled."""
+        s = self.state
+        if learning.alpha is not False or learning.decay is not False:
+            self.learner = Learner(s, learning, distances, number)
+        if auto and s.sequential and s.n > 1:
+            s.regroup = callback(regroup).address
+            s.repertoire = np.zeros(REPERTOIRE * MOVE_FIELDS, dtype=np.int32)
+        if auto and not s.sequential and s.decay_tries:
+            s.bridge = callback(bridge).address
+        if s.sequential and (s.regroup or s.decay_tries):
+            s.redraw_links = callback(redraw_links).address
 
     def advance(self, draws: int, thin: int) -> tuple[Ints, Floats]:
         """The offsets ``(draws, N)`` and traces ``(draws, len(TRACES))`` of the next draws."""
         s = self.state
-        if s.sequential and (s.regroup or s.decay_tries):
-            s.redraw_links = callback(redraw_links).address
         offsets, traces = np.empty((draws, s.n), dtype=np.int32), np.empty((draws, len(TRACES)))
-        run(s, thin, offsets, traces)
+        run(s, thin * s.repeats, offsets, traces)
         if self.learner is not None:
             self.learner.check()
         return offsets, traces
@@ -40,8 +53,12 @@ def streams(rng: np.random.Generator, chains: int) -> list[np.random.Generator]:
     return [np.random.Generator(np.random.SFC64(key)) for key in rng.integers(2**63, size=chains)]
 
 
-def starting_links(prior: Prior, chains: int, rng: np.random.Generator) -> Ints:
-    """Singletons, and then draws of the prior, with α raised until their partitions differ."""
+def starting_links(prior: Prior, chains: int, given: Any, rng: np.random.Generator) -> Ints:
+    """Unless ``given``: singletons, then draws of the prior with α raised until their partitions differ."""
+    if given is not None:
+        if prior.log_prob(checks.links("start", given, prior.n)) == -np.inf:
+            raise ValueError("start has a link that the prior does not allow")
+        return np.tile(np.asarray(given, dtype=np.int32), (chains, 1))
     starts = np.tile(np.arange(prior.n, dtype=np.int32), (chains, 1))
     seen = {starts[0].tobytes()}
     for start in starts[1:]:

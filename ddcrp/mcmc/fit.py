@@ -1,6 +1,6 @@
 """The result of Gibbs sampling."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -11,8 +11,9 @@ from ddcrp.arrays import Floats, Ints
 from ddcrp.likelihoods.base import Bound
 from ddcrp.mcmc.archive import Archive
 from ddcrp.mcmc.batch import Traces
-from ddcrp.mcmc.learning import Learned
+from ddcrp.mcmc.hyperpriors import Learned
 from ddcrp.mcmc.predictive import log_predictive
+from ddcrp.mcmc.threads import on_threads
 from ddcrp.prior import Prior
 from ddcrp.summaries.comparison import compare
 from ddcrp.summaries.pairwise import check_coclustering_size
@@ -20,13 +21,13 @@ from ddcrp.summaries.pairwise import check_coclustering_size
 if TYPE_CHECKING:
     import pandas as pd
 
-# The point estimate is taken over evenly spaced draws once draws × N passes this, but over no fewer than these.
+# The point estimate is over evenly spaced draws: as many as make this many labels, and at least this many.
 _ESTIMATE_LABELS = 2_000_000
 _ESTIMATE_DRAWS = 100
 
 
 class Fit(Traces):
-    """Posterior draws. ``links`` and ``labels`` are ``(chains, draws, N)``, and are expanded when asked for."""
+    """Posterior draws. ``links`` and ``labels`` are ``(chains, draws, N)``, expanded on first use."""
 
     def __init__(
         self,
@@ -46,18 +47,18 @@ class Fit(Traces):
 
     @cached_property
     def links(self) -> Ints:
-        return self._collect(self._link_blocks())
+        return self._collect(lambda chain: self._archive.links(chain, np.arange(self._draws)))
 
     @cached_property
     def labels(self) -> Ints:
-        return self._collect(self._label_blocks())
+        return self._collect(self._labels_of)
 
     def point_estimate(self) -> Ints:
         """``(N,)``: the partition with the least mean variation of information to the draws."""
         return self._estimate.copy()
 
     def confidence(self) -> Floats:
-        """``(N,)``: each row's mean probability of sitting with the others at its table, or of sitting alone."""
+        """``(N,)``: each row's mean probability of sitting with the rest of its table, or else alone."""
         return self._comparison[1].copy()
 
     def coclustering(self) -> Floats:
@@ -67,7 +68,8 @@ class Fit(Traces):
 
     def log_predictive(self, x_complete: Any) -> Floats:
         """The log posterior predictive density of each row that was NaN in ``x``, in row order."""
-        return log_predictive(self._bound, x_complete, self._label_blocks())
+        blocks = (block for chain in range(self._chains) for block in self._labels_of(chain))
+        return log_predictive(self._bound, x_complete, blocks)
 
     def learned_prior(self) -> Prior:
         """The prior, with whatever was learned held at its posterior median."""
@@ -84,7 +86,7 @@ class Fit(Traces):
         return {name: getattr(self, name) for name in names} | {"distance_to_estimate": self._comparison[0]}
 
     def summary(self) -> "pd.DataFrame":
-        """A row for each trace: ``mean``, ``sd``, ``5%``, ``95%``, ``r_hat``, ``ess``, ``converged`` and ``note``."""
+        """A row for each trace: mean, sd, 5%, 95%, r_hat, ess, converged and a note."""
         return self._diagnosis.table()
 
     @property
@@ -102,42 +104,47 @@ class Fit(Traces):
         return f"<Gibbs fit: {size}, {self._estimate.max() + 1:,} tables. {self.verdict}{self.learned.note}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("links", "labels")}
+        return {
+            name: value for name, value in vars(self).items() if name not in ("links", "labels", "_sample")
+        }
 
-    def _link_blocks(self, each: int | None = None) -> Iterator[Ints]:
-        """Blocks ``(draws, N)``, chain after chain: all draws, or ``each`` evenly spaced ones of each chain."""
-        count = min(each or self._draws, self._draws)
+    def _labels_of(self, chain: int, count: int | None = None) -> Iterator[Ints]:
+        """Blocks ``(draws, N)`` of one chain: all its draws, or ``count`` evenly spaced ones."""
+        count = min(count or self._draws, self._draws)
         draws = ((np.arange(count) + 0.5) * self._draws / count).astype(np.int64)
+        return map(partitions.tables, self._archive.links(chain, draws))
+
+    def _collect(self, blocks_of: Callable[[int], Iterator[Ints]]) -> Ints:
+        whole = np.empty((self._chains, self._draws, self._bound.n), dtype=np.int32)
         for chain in range(self._chains):
-            yield from self._archive.links(chain, draws)
+            np.concatenate(list(blocks_of(chain)), out=whole[chain])
+        return whole
 
-    def _label_blocks(self, each: int | None = None) -> Iterator[Ints]:
-        return map(partitions.tables, self._link_blocks(each))
-
-    def _collect(self, blocks: Iterator[Ints]) -> Ints:
-        whole, done = np.empty((self._chains * self._draws, self._bound.n), dtype=np.int32), 0
-        for block in blocks:
-            whole[done : done + len(block)] = block
-            done += len(block)
-        return whole.reshape(self._chains, self._draws, -1)
+    @cached_property
+    def _sample(self) -> Ints:
+        count = -(-max(_ESTIMATE_DRAWS, _ESTIMATE_LABELS // self._bound.n) // self._chains)
+        return np.array([np.concatenate(list(self._labels_of(c, count))) for c in range(self._chains)])
 
     @cached_property
     def _estimate(self) -> Ints:
-        draws = max(_ESTIMATE_DRAWS, _ESTIMATE_LABELS // self._bound.n)
-        return summaries.point_estimate(np.concatenate(list(self._label_blocks(-(-draws // self._chains)))))
+        return summaries.point_estimate(self._sample)
 
     @cached_property
     def _comparison(self) -> tuple[Floats, Floats]:
         """Each draw's distance to the point estimate, and each row's confidence, in one pass."""
-        distances, confidence = [], np.zeros(self._bound.n)
-        for labels in self._label_blocks():
-            parts = compare(labels, np.full(len(labels), 1 / self.log_joint.size), self._estimate)
-            distances.append(parts[0])
-            confidence += parts[1]
-        return np.concatenate(distances).reshape(self.log_joint.shape), np.minimum(confidence, 1.0)
+        estimate, share = self._estimate, 1 / self.log_joint.size
+
+        def of_chain(chain: int) -> tuple[Floats, Floats]:
+            distances, confidence = [], np.zeros(self._bound.n)
+            for labels in self._labels_of(chain):
+                parts = compare(labels, np.full(len(labels), share), estimate)
+                distances.append(parts[0])
+                confidence += parts[1]
+            return np.concatenate(distances), confidence
+
+        distances, confidences = zip(*on_threads(of_chain, self._chains), strict=True)
+        return np.array(distances), np.minimum(np.sum(confidences, axis=0), 1.0)
 
     @cached_property
     def _diagnosis(self) -> diagnostics.Diagnosis:
-        draws = max(_ESTIMATE_DRAWS, _ESTIMATE_LABELS // self._bound.n)
-        sample = np.concatenate(list(self._label_blocks(min(-(-draws // self._chains), 50))))
-        return diagnostics.Diagnosis(self.traces, sample.reshape(self._chains, -1, self._bound.n))
+        return diagnostics.Diagnosis(self.traces, self._sample[:, :: 1 + self._sample.shape[1] // 64])

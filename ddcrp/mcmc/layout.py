@@ -12,11 +12,14 @@ from ddcrp.likelihoods.base import Bound
 from ddcrp.mcmc.kernel.draw import LONG_ROW
 from ddcrp.mcmc.kernel.pieces import NO_GATES
 from ddcrp.mcmc.kernel.rows import LOG_TINY, TINY
+from ddcrp.mcmc.kernel.running import NODE_FIELDS
 from ddcrp.mcmc.kernel.state import LANES, State
 from ddcrp.mcmc.kernel.sweep import update
 from ddcrp.prior import Prior
 from ddcrp.weights import RunningWeights
 
+# Beyond N tables, a move may hold two trial ones and a spare.
+_SLACK = 4
 _MAX_TABLE_CELLS = 5 * checks.MAX_CELLS
 
 
@@ -70,39 +73,33 @@ class Layout:
 
     def state(self, links: np.ndarray, rng: np.random.Generator) -> State:
         """A chain that starts from ``links``, in the caller's rows. ``rng`` must outlive it."""
-        n, shared = self.n, self._shared
-        s = State(
-            n=n, log_n=np.log(n), sequential=self.prior.sequential, formula=self.bound.address, **shared
-        )
-        s.update = callback(update).address
-        s.lazy = s.lazy and not s.sparse
-        s.log_alpha = np.log(self.prior.alpha) - self.log_unit
-        s.log_normaliser = self.prior.log_normalisers.sum() - n * self.log_unit
-        s.totals = np.exp(self.prior.store.log_totals[self.order] - self.log_unit)
-        source = rng.bit_generator.ctypes
+        n, prior, source = self.n, self.prior, rng.bit_generator.ctypes
+        s = State(n=n, log_n=np.log(n), sequential=prior.sequential, gates=NO_GATES, **self._shared)
+        s.update, s.formula = callback(update).address, self.bound.address
         s.next_double, s.generator = address_of(source.next_double), source.state_address
+        s.lazy = s.lazy and not s.sparse
+        s.log_alpha = np.log(prior.alpha) - self.log_unit
+        s.log_normaliser = prior.log_normalisers.sum() - n * self.log_unit
+        s.totals = np.exp(prior.store.log_totals[self.order] - self.log_unit)
         s.links = self.rank[links[self.order]]
-        s.labels = partitions.tables(s.links)
-        s.rows_used, s.gates = n, NO_GATES
-        s.unused, s.active = np.arange(n + 4, dtype=np.int32), np.arange(s.width + 1, dtype=np.int32)
+        s.labels, s.rows_used = partitions.tables(s.links), n
+        s.unused, s.active = np.arange(n + _SLACK, dtype=np.int32), np.arange(s.width + 1, dtype=np.int32)
         s.n_active = 1 if s.sparse else s.width
-        subtrees = (n + 1) * s.stride if not s.sparse else 0
-        doubled = dict.fromkeys(
-            (
-                "offered",
-                "masses",
-                "offsets",
-                "log_odds",
-                "odds",
-                "first_child",
-                "next_sibling",
-                "previous_sibling",
-            ),
-            2 * n + 4,
-        )
-        sizes = {"tables": (n + 4) * s.stride, "subtrees": subtrees, "lanes": LANES * (n + 4)} | doubled
-        s.zero_the_rest(sizes | dict.fromkeys(("piece", "scratch", "region"), s.stride), n + 4)
+        s.zero_the_rest(_lengths(s), n + _SLACK)
         return s
+
+
+def _lengths(s: State) -> dict[str, int]:
+    """The arrays that do not have one element for each customer or table."""
+    rows = s.n + _SLACK
+    # A table can be offered twice, near and far; and the child lists hold blocks as well as customers.
+    doubled = "offered masses offsets log_odds odds first_child next_sibling previous_sibling"
+    return (
+        {"tables": rows * s.stride, "subtrees": 0 if s.sparse else rows * s.stride, "lanes": rows * LANES}
+        | {"nodes": rows * NODE_FIELDS}
+        | dict.fromkeys(doubled.split(), 2 * rows)
+        | dict.fromkeys(("piece", "scratch", "region"), s.stride)
+    )
 
 
 def pack(logs: Floats, weights: Floats) -> None:

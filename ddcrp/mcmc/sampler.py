@@ -1,7 +1,6 @@
 """Several chains, run on threads a batch at a time."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,15 +14,20 @@ from ddcrp.mcmc.batch import Batch, named_traces
 from ddcrp.mcmc.chain import Chain, starting_links, streams
 from ddcrp.mcmc.effort import Effort
 from ddcrp.mcmc.fit import Fit
+from ddcrp.mcmc.hyperpriors import Learning
 from ddcrp.mcmc.layout import Layout
-from ddcrp.mcmc.learning import Learner, Learning, stored_distances
+from ddcrp.mcmc.learner import stored_distances
+from ddcrp.mcmc.threads import on_threads
 from ddcrp.prior import Prior
 
 MOVES = ("auto", "links")
 
 
 class Sampler:
-    """The Gibbs sampler of `gibbs`, to run in parts. The draws do not depend on how the run is divided."""
+    """The Gibbs sampler of `gibbs`, to run in parts. The draws do not depend on how the run is divided.
+
+    ``start`` is a link vector for every chain to start from, in place of dispersed ones.
+    """
 
     def __init__(
         self,
@@ -37,6 +41,7 @@ class Sampler:
         learn_alpha: Any = False,
         learn_decay: Any = False,
         moves: str = "auto",
+        start: Any = None,
         seed: Any = None,
     ) -> None:
         self.prior = checks.instance("prior", prior, Prior, "a Prior")
@@ -52,21 +57,14 @@ class Sampler:
         self._layout = Layout(self._learning.prior, bound)
         generators = streams(rng, self.chains)
         #: The links that the chains start from, ``(chains, N)``.
-        self.start = starting_links(self._learning.narrowest_start(), self.chains, rng)
-        self._chains = self._open_chains(generators)
-        self._effort = Effort([chain.state for chain in self._chains], self.warmup, self.thin)
+        self.start = starting_links(self._learning.narrowest_start(), self.chains, start, rng)
+        distances = None if self._learning.range is None else stored_distances(self._layout)
+        self._chains = [Chain(self._layout, *parts) for parts in zip(self.start, generators, strict=True)]
+        for number, chain in enumerate(self._chains):
+            chain.choose_stages(moves == "auto", self._learning, distances, number)
+        self._effort = Effort([chain.state for chain in self._chains], self.warmup, moves == "auto")
         self._archive = Archive(self._layout.order, self.chains)
         self._traces: list[Floats] = []
-
-    def _open_chains(self, generators: list[np.random.Generator]) -> list[Chain]:
-        learning, layout = self._learning, self._layout
-        regroups = self.moves == "auto" and layout.prior.sequential and layout.n > 1
-        chains = [Chain(layout, *parts, regroups) for parts in zip(self.start, generators, strict=True)]
-        if learning.alpha is not False or learning.decay is not False:
-            distances = None if learning.range is None else stored_distances(layout)
-            for number, chain in enumerate(chains):
-                chain.learner = Learner(chain.state, learning, distances, number)
-        return chains
 
     @property
     def batch_size(self) -> int:
@@ -76,18 +74,16 @@ class Sampler:
     def advance(self, draws: int) -> Batch:
         """Make more draws in every chain, and return them. Those after warm-up are kept for `result`."""
         end, parts = self.done + checks.count("draws", draws), []
-        with ThreadPoolExecutor(min(self.chains, _cores())) as threads:
-            while self.done < end:
-                size = self._effort.next_stop(self.done, min(end, self.done + self.batch_size)) - self.done
-                made = list(threads.map(self._advance_chain, range(self.chains), [size] * self.chains))
-                traces = np.stack([traces for _, traces in made])
-                parts.append([offsets for offsets, _ in made])
-                self._traces.append(traces)
-                self.done += size
-                self._effort.review(self.done, self._traces)
+        while self.done < end:
+            size = self._effort.next_stop(self.done, min(end, self.done + self.batch_size)) - self.done
+            offsets, traces = zip(*on_threads(partial(self._advance_chain, size), self.chains), strict=True)
+            parts.append(list(offsets))
+            self._traces.append(np.stack(traces))
+            self.done += size
+            self._effort.review(self.done, self._traces)
         return Batch(self._named(np.concatenate(self._traces[-len(parts) :], axis=1)), parts, self._archive)
 
-    def _advance_chain(self, number: int, draws: int) -> tuple[Ints, Floats]:
+    def _advance_chain(self, draws: int, number: int) -> tuple[Ints, Floats]:
         offsets, traces = self._chains[number].advance(draws, self.thin)
         if self.done >= self.warmup:
             self._archive.append(number, offsets)
@@ -107,7 +103,3 @@ class Sampler:
         return Fit(
             traces, self._archive, self.prior, self._layout.bound, self._learning.learned(), could_regroup
         )
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

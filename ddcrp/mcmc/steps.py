@@ -11,7 +11,7 @@ from ddcrp import checks, partitions
 from ddcrp.arrays import Floats, Ints
 from ddcrp.likelihoods import Likelihood
 from ddcrp.likelihoods.base import bind
-from ddcrp.mcmc.chain import streams
+from ddcrp.mcmc.chain import starting_links, streams
 from ddcrp.mcmc.kernel.record import step
 from ddcrp.mcmc.layout import Layout
 from ddcrp.prior import Prior
@@ -55,11 +55,9 @@ def gibbs_steps(
     From singletons, they are the steps of the first chain of ``gibbs(..., moves="links")`` with that seed.
     """
     checks.instance("prior", prior, Prior, "a Prior")
-    links = np.arange(prior.n) if start is None else checks.links("start", start, prior.n)
-    if prior.log_prob(links) == -np.inf:
-        raise ValueError("start has a link that the prior does not allow")
-    layout = Layout(prior, bind(likelihood, x, prior.n))
-    return _steps(layout, links.astype(np.int32), streams(checks.generator(seed), 1)[0])
+    rng = checks.generator(seed)
+    links = starting_links(prior, 1, start, rng)[0]
+    return _steps(Layout(prior, bind(likelihood, x, prior.n)), links, streams(rng, 1)[0])
 
 
 def _steps(layout: Layout, links: Ints, rng: np.random.Generator) -> Iterator[GibbsStep]:

@@ -30,7 +30,7 @@ def _hang(s: State, gate: int) -> None:
 @helper
 def rebuild_blocks(s: State) -> None:
     """Space the gates to suit the pieces that were walked since the last time, and sum their blocks."""
-    size = s.walked // (s.n * max(1, s.sweeps - s.walked_since))
+    size = s.walked // max(1, s.walks)
     s.gates = NO_GATES
     if size >= max(_LEAST_MEAN_PIECE, s.longest_row // 4) and not s.sparse:
         s.gates = 7
@@ -47,12 +47,12 @@ def rebuild_blocks(s: State) -> None:
                 s.blocks[s.members[k]] = s.members[k] if is_gate(s.members[k], s.gates) else gate
         for gate in range(s.gates, s.n, s.gates + 1):
             _hang(s, gate)
-    s.walked, s.walked_since = 0, s.sweeps
+    s.walked = s.walks = 0
 
 
 @helper
 def add_blocks(s: State, i: int) -> None:
-    """Finish a walk that stopped at gates: add the blocks beyond, and label the neighbours of ``i`` in them."""
+    """Finish a walk that stopped at gates: add the blocks beyond, and label their neighbours of ``i``."""
     n, queue, members, blocks, count = s.n, s.counts, s.members, s.blocks, 0
     add_scaled(s.region, s.piece, s.piece, 0.0, s.stride)
     if not is_gate(i, s.gates):
@@ -79,7 +79,7 @@ def add_blocks(s: State, i: int) -> None:
     s.n_beyond = 0
     if count:
         found, mark = 0, spare(s)
-        for e in range(s.starts[i], s.ends[i]):
+        for e in range(s.starts[i], max(s.ends[i], s.other_ends[i])):
             queue[found] = s.columns[e]
             found += s.block_turns[blocks[s.columns[e]]] == s.turns
         for k in range(found):
@@ -89,7 +89,7 @@ def add_blocks(s: State, i: int) -> None:
 
 @helper
 def settle_blocks(s: State, i: int, home: int) -> None:
-    """After the new link of ``i`` is drawn, and before it is attached: put the walked customers in their block."""
+    """Put the walked customers in a block, once the link of ``i`` is drawn but before it is attached."""
     members, blocks = s.members, s.blocks
     block = i if is_gate(i, s.gates) else blocks[s.links[i]]
     if block != i:

@@ -10,6 +10,7 @@ from ddcrp.compiled import helper, inlined
 from ddcrp.mcmc.kernel.rows import pick_edge, weight_to_table
 from ddcrp.mcmc.kernel.running import log_fade, seat
 from ddcrp.mcmc.kernel.state import NOBODY, State
+from ddcrp.mcmc.kernel.tables import list_members
 
 
 @inlined
@@ -47,12 +48,13 @@ def set_fades(s: State) -> None:
 
 
 def redraw_links(s: State) -> float:
-    """Draw every link given the partition, whose ``heads`` must be up to date."""
+    """Draw every link given the partition."""
+    list_members(s)
     for i in range(s.n):
         table = s.labels[i]
         opens = s.heads[table] == i
         if s.running:
-            seat(s, i, table, opens)
+            seat(s, i, table, opens, True)
         elif opens:
             s.links[i] = i
         else:

@@ -66,7 +66,7 @@ def _offer_row(s: State, i: int) -> tuple[int, int, float]:
 @inlined
 def _offer_recent(s: State, i: int, count: int, k: int) -> None:
     table = s.recent[k]
-    s.offered[count], s.masses[count] = table, s.pulls[s.latest[table]]
+    s.offered[count], s.masses[count] = table, s.pulls[table]
     s.log_odds[count] = log_fade(s, i, s.latest[table]) + gain(s, table)
 
 
@@ -100,6 +100,13 @@ def _offer_far(s: State, i: int, count: int, far: int) -> int:
     return end
 
 
+@section
+def log_odds_of_all(s: State, i: int) -> float:
+    """The log normaliser of the draw, for stored weights."""
+    s.masses[0], s.log_odds[0] = 1.0, s.log_alpha
+    return log_total(s, 0, _offer_far(s, i, 1, s.starts[i]))
+
+
 @helper
 def _choose_far(s: State, i: int, count: int, far: int, log_far: float) -> int:
     """One of the far candidates, with the probability that they have together, or else NOBODY."""
@@ -111,14 +118,14 @@ def _choose_far(s: State, i: int, count: int, far: int, log_far: float) -> int:
     if u * (1 + math.exp(near - log_far)) >= 1:
         return NOBODY
     everyone = _offer_far(s, i, count, far)
-    return (
-        choose(s, count, everyone) if u * (1 + math.exp(near - log_total(s, count, everyone))) < 1 else NOBODY
-    )
+    if u * (1 + math.exp(near - log_total(s, count, everyone))) >= 1:
+        return NOBODY
+    return choose(s, count, everyone)
 
 
 @section
 def draw(s: State, i: int) -> int:
-    """Draw the table that the piece joins, or NOBODY for a self-link. For stored weights, set ``edges[i]``."""
+    """Draw the table that the piece joins, or NOBODY for a self-link. Stored weights set ``edges[i]``."""
     s.masses[0], s.log_odds[0] = 1.0, s.log_alpha
     count, far, log_far = _offer_running(s, i) if s.running else _offer_row(s, i)
     k = _choose_far(s, i, count, far, log_far) if log_far > -math.inf else NOBODY

@@ -6,35 +6,33 @@ For a sequential prior the links are summed out too, since they pin the decay fa
 import math
 
 from ddcrp.compiled import call, helper, section
-from ddcrp.mcmc.kernel.closed import log_table_weight, set_fades, times
+from ddcrp.mcmc.kernel.closed import log_table_weight, set_fades
 from ddcrp.mcmc.kernel.record import log_link_weights
+from ddcrp.mcmc.kernel.reweigh import (
+    adapt_step,
+    log_hyperprior,
+    log_normaliser,
+    propose_decay,
+    switch_decay,
+    weigh,
+)
 from ddcrp.mcmc.kernel.state import State, uniform
 from ddcrp.mcmc.kernel.tables import list_members
 
 # The default hyperprior of α is exponential, with this mean.
 ALPHA_MEAN = 0.01
-_ACCEPTANCE = 0.35
 _MAX_STEPS_OUT = 32
 
 
 @helper
-def _log_normaliser(s: State, log_alpha: float) -> float:
-    alpha, totals, product, logs = math.exp(log_alpha), s.totals, 1.0, 0.0
-    for i in range(s.n):
-        product, logs = times(product, logs, alpha + totals[i])
-    return logs + math.log(product)
-
-
-@helper
 def _log_alpha_density(s: State, log_alpha: float, self_links: int) -> float:
-    """``log p(log α) + self_links · log α − Σ log Z_i``. The last is left in ``log_normaliser``."""
+    """``log p(log α) + self_links · log α − Σ log Z_i``."""
     if abs(log_alpha) > 400:
         return -math.inf
-    s.log_normaliser = _log_normaliser(s, log_alpha)
     hyper = (
         call(s.alpha_density, log_alpha) if s.alpha_density else log_alpha - math.exp(log_alpha) / ALPHA_MEAN
     )
-    return (hyper if s.learns_alpha else 0.0) + self_links * log_alpha - s.log_normaliser
+    return (hyper if s.learns_alpha else 0.0) + self_links * log_alpha - log_normaliser(s, log_alpha)
 
 
 @section
@@ -57,41 +55,13 @@ def _slice_alpha(s: State, self_links: int) -> None:
 
 
 @helper
-def _switch_decay(s: State, log_decay: float) -> None:
-    """Change to the other buffers, and to the parameter that they are, or are about to be, for."""
-    s.totals, s.other_totals = s.other_totals, s.totals
-    s.weights, s.other_weights = s.other_weights, s.weights
-    s.ends, s.other_ends = s.other_ends, s.ends
-    s.log_decay, s.buffer = log_decay, 1 - s.buffer
-    if s.running:
-        s.rate = math.exp(-log_decay)
-
-
-@helper
-def _weigh(s: State) -> None:
-    """Work out the weights and their totals for ``log_decay``."""
-    if s.running:
-        set_fades(s)
-        s.totals[0] = 0.0
-        for i in range(1, s.n):
-            s.totals[i] = (s.totals[i - 1] + 1) * s.fades[i]
-        return
-    call(s.reweigh, s.log_decay)
-    weights = s.weights
-    for i in range(s.n):
-        e, end, total = s.starts[i], s.starts[i + 1], 0.0
-        while e < end and weights[e] > 1e-17 * total / s.n:
-            total += weights[e]
-            e += 1
-        # A window's zeros come last in the row.
-        s.totals[i], s.ends[i] = total, e if e < end and weights[e] == -math.inf else end
-
-
-@helper
 def _log_decay_density(s: State) -> float:
     """``log p(log a)`` plus the log weight, without α, of the partition or the links."""
-    density = call(s.decay_density, s.log_decay) if s.decay_density else 0.0
+    density = log_hyperprior(s)
     if not s.sequential:
+        for i in range(s.n):
+            if s.links[i] != i and s.edges[i] >= s.ends[i]:
+                return -math.inf
         return density + log_link_weights(s)
     for table in range(s.rows_used):
         if s.in_use[table]:
@@ -110,31 +80,25 @@ def _log_mean_total(s: State) -> float:
 @section
 def _step_decay(s: State, density: float, self_links: int) -> float:
     """One Metropolis step. Half of them carry α along with the weights, since only their ratio matters."""
-    carries, u = int(s.learns_alpha and uniform(s) < 0.5), uniform(s)
-    before, log_alpha, accepted = s.log_decay, s.log_alpha, False
-    proposal = before + math.exp(s.log_steps[carries]) * math.log(u / (1 - u))
-    if s.decay_low <= proposal <= s.decay_high:
-        if carries:
-            log_alpha -= _log_mean_total(s)
-        _switch_decay(s, proposal)
-        _weigh(s)
-        if carries:
-            log_alpha += _log_mean_total(s)
+    carries = s.learns_alpha and uniform(s) < 0.5
+    before, accepted = s.log_decay, False
+    mean_total = _log_mean_total(s) if carries else 0.0
+    if propose_decay(s, carries):
+        log_alpha = s.log_alpha + (_log_mean_total(s) - mean_total if carries else 0.0)
         new = _log_decay_density(s) + _log_alpha_density(s, log_alpha, self_links)
         accepted = math.log(uniform(s)) < new - density
         if accepted:
             density, s.log_alpha, s.stale = new, log_alpha, s.sequential
         else:
-            _switch_decay(s, before)
-    if s.adapting:
-        s.log_steps[carries] += (accepted - _ACCEPTANCE) / 4
+            switch_decay(s, before)
+    adapt_step(s, carries, accepted)
     return density
 
 
 def learn(s: State) -> float:
     if s.sweeps == 0:
         # Before the first sweep, only take up the starting parameter.
-        _weigh(s)
+        weigh(s)
         return 0.0
     self_links = s.n_tables
     if not s.sequential:
@@ -151,5 +115,5 @@ def learn(s: State) -> float:
             density = _step_decay(s, density, self_links)
     if s.learns_alpha:
         _slice_alpha(s, self_links)
-    s.log_normaliser = _log_normaliser(s, s.log_alpha)
+    s.log_normaliser = log_normaliser(s, s.log_alpha)
     return 0.0

@@ -43,7 +43,7 @@ def is_gate(i: int, gates: int) -> bool:
 
 @helper
 def walk_piece(s: State, i: int, label: int, gates: int) -> None:
-    """Sum, label and list in ``members`` the piece of a detached customer. Gates are listed, but not entered."""
+    """Sum, label and list in ``members`` the piece of a detached customer, without entering gates."""
     members, labels, first_child, next_sibling = s.members, s.labels, s.first_child, s.next_sibling
     clear_piece(s)
     members[0], visited, count = i, 0, 1
@@ -59,7 +59,7 @@ def walk_piece(s: State, i: int, label: int, gates: int) -> None:
             count += first_child[m] != NOBODY
         visited += 1
     s.n_members = count
-    s.walked += count
+    s.walked, s.walks = s.walked + count, s.walks + 1
 
 
 @helper

@@ -7,9 +7,9 @@ from ddcrp.compiled import at, call, compiled, helper, inlined
 from ddcrp.mcmc.kernel.closed import times
 from ddcrp.mcmc.kernel.rows import take_mass
 from ddcrp.mcmc.kernel.running import log_fade
-from ddcrp.mcmc.kernel.state import LANES, State
+from ddcrp.mcmc.kernel.state import LANES, State, uniform
 
-TRACES = ("log_joint", "n_tables", "largest_table", "log_alpha", "log_decay", "log_marginal")
+TRACES = ("log_joint", "n_tables", "largest_table", "log_alpha", "log_decay", "log_marginal", "fingerprint")
 
 
 @helper
@@ -28,6 +28,17 @@ def log_link_weights(s: State) -> float:
     return logs + math.log(product)
 
 
+@helper
+def _fingerprint(s: State) -> float:
+    """A fixed, random-looking sum over the pairs who sit together. It tells mirrored partitions apart."""
+    total = 0.0
+    for i in range(s.n):
+        s.lanes[LANES * s.labels[i] + (i & (LANES - 1))] += (i * i * 2654435761 >> 9 & 1023) - 511.5
+    for table in range(s.rows_used):
+        total += take_mass(s, table) ** 2
+    return total
+
+
 @inlined
 def _record(s: State, offsets: Ints, traces: Floats) -> None:
     links, labels, lanes = s.links, s.labels, s.lanes
@@ -42,6 +53,7 @@ def _record(s: State, offsets: Ints, traces: Floats) -> None:
     log_prior = log_link_weights(s) + self_links * s.log_alpha - s.log_normaliser
     traces[0], traces[1], traces[2] = log_prior + log_marginal, s.n_tables, largest
     traces[3], traces[4], traces[5] = s.log_alpha, s.log_decay, log_marginal
+    traces[6] = _fingerprint(s) if s.adapting else 0.0
 
 
 @compiled
@@ -51,6 +63,8 @@ def run(s: State, thin: int, offsets: Ints, traces: Floats) -> None:
         call(s.learn, s)
     for draw in range(len(offsets)):
         for _ in range(thin):
+            if s.bridge and s.sweeps and uniform(s) < s.decay_tries:
+                call(s.bridge, s)
             call(s.update, s, 0, s.n)
             if s.regroup:
                 call(s.regroup, s)

@@ -18,6 +18,12 @@ def log_of(weight: float) -> float:
 
 
 @inlined
+def _offset(heaviest: float) -> float:
+    """What to measure a table's weights against: 0 if those under ``TINY`` are lost in its rounding."""
+    return 0.0 if heaviest > 1e30 * TINY else log_of(heaviest)
+
+
+@inlined
 def _relative(weight: float, offset: float) -> float:
     return max(weight, 0.0) if offset == 0.0 else math.exp(log_of(weight) - offset)
 
@@ -44,9 +50,9 @@ def sum_far_by_table(s: State, first: int, end: int, count: int) -> int:
         table = s.labels[s.columns[e]]
         if not s.is_offered[table]:
             s.is_offered[table] = count
-            s.offered[count], s.offsets[count] = table, log_of(s.weights[e])
+            s.offered[count], s.offsets[count] = table, _offset(s.weights[e])
             count += 1
-        s.lanes[LANES * table] += _relative(s.weights[e], s.offsets[s.is_offered[table]])
+        s.lanes[LANES * table + (e & (LANES - 1))] += _relative(s.weights[e], s.offsets[s.is_offered[table]])
     return count
 
 
@@ -69,15 +75,14 @@ def weight_to_table(s: State, i: int, table: int) -> tuple[float, float]:
         first += 1
     if first == end:
         return 0.0, 0.0
-    mass = 0.0
-    if weights[first] > 1e30 * TINY:
+    mass, offset = 0.0, _offset(weights[first])
+    if offset == 0.0:
         # The sum stops where the rest of the row could no longer change its last digit.
         negligible = 1e-17 * weights[first] / (end - first)
         while first < end and weights[first] > negligible:
             mass += weights[first] * (labels[columns[first]] == table)
             first += 1
         return mass, 0.0
-    offset = log_of(weights[first])
     for e in range(first, end):
         if labels[columns[e]] == table:
             mass += _relative(weights[e], offset)

@@ -1,12 +1,18 @@
 """Running weights: ``w_ij = exp(−rate · (t_i − t_j))`` on earlier customers, with no pair stored.
 
-A customer's *pull* is the weight, at its own time, of itself and the earlier ones at its table.
+A customer's *pull* is the weight, at its own time, of itself and the earlier ones at its table. Each table
+is a skew-binary skip list, so that a link is drawn by weight in logarithmic time.
 """
 
 import math
 
-from ddcrp.compiled import inlined
-from ddcrp.mcmc.kernel.state import NOBODY, State, uniform
+from ddcrp.arrays import Floats
+from ddcrp.compiled import at, inlined
+from ddcrp.mcmc.kernel.state import State, uniform
+
+# A customer's node: the one before, a longer jump back, and the shares of its pull from each of those on.
+NODE_FIELDS = 4
+_STEP, _JUMP, _PAST_STEP, _PAST_JUMP = range(NODE_FIELDS)
 
 
 @inlined
@@ -15,38 +21,41 @@ def log_fade(s: State, later: int, earlier: int) -> float:
 
 
 @inlined
-def seat(s: State, i: int, table: int, opens: bool) -> None:
-    """Make ``i`` the latest customer at a table, and draw its link among the earlier ones."""
-    if opens:
-        s.links[i] = i
-        s.pulls[i], s.before[i], s.jumps[i], s.depths[i], s.past_jump[i] = 1.0, NOBODY, i, 0, 0.0
-    else:
-        s.links[i] = _pick_earlier(s, s.latest[table])
-        _extend(s, i, s.latest[table])
-    s.latest[table] = i
+def _node(s: State, customer: float) -> Floats:
+    return at(s.nodes, NODE_FIELDS * int(customer))
 
 
 @inlined
-def _extend(s: State, i: int, last: int) -> None:
-    """Add ``i`` to a skew-binary skip list. ``past_jump`` is the share of a pull from its jump backwards."""
-    carried = s.pulls[last] * math.exp(log_fade(s, i, last))
-    s.pulls[i], s.before[i], s.depths[i] = 1 + carried, last, s.depths[last] + 1
-    hop, share = s.jumps[last], carried / (1 + carried)
-    if hop != last and s.depths[last] - s.depths[hop] == s.depths[hop] - s.depths[s.jumps[hop]]:
-        s.jumps[i], s.past_jump[i] = s.jumps[hop], share * s.past_jump[last] * s.past_jump[hop]
-    else:
-        s.jumps[i], s.past_jump[i] = last, share
+def seat(s: State, i: int, table: int, opens: bool, draws_link: bool) -> None:
+    """Make ``i`` the latest customer at a table, and if asked draw its link among the earlier ones."""
+    last, s.latest[table] = s.latest[table], i
+    carried = 0.0 if opens else s.pulls[table] * math.exp(log_fade(s, i, last))
+    s.pulls[table] = 1 + carried
+    if draws_link:
+        s.links[i] = i if opens else _pick_earlier(s, last)
+        _extend(s, i, i if opens else last, carried / (1 + carried))
 
 
 @inlined
-def _pick_earlier(s: State, j: int) -> int:
-    """Draw by weight ``j`` or an earlier customer at its table, in logarithmic time."""
-    u, share = uniform(s), 1.0
+def _extend(s: State, i: int, last: int, share: float) -> None:
+    node, previous = _node(s, i), _node(s, last)
+    node[_STEP], node[_JUMP], node[_PAST_STEP], node[_PAST_JUMP] = last, last, share, share
+    hop = _node(s, previous[_JUMP])
+    s.depths[i] = 0 if last == i else s.depths[last] + 1
+    near, far = s.depths[int(previous[_JUMP])], s.depths[int(hop[_JUMP])]
+    if s.depths[last] - near == near - far > 0:
+        node[_JUMP], node[_PAST_JUMP] = hop[_JUMP], share * previous[_PAST_JUMP] * hop[_PAST_JUMP]
+
+
+@inlined
+def _pick_earlier(s: State, last: int) -> int:
+    u, share, customer = uniform(s), 1.0, float(last)
     while True:
-        jumped, stepped = share * s.past_jump[j], share * (1 - 1 / s.pulls[j])
-        if u >= stepped:
-            return j
-        share, j = (jumped, s.jumps[j]) if u < jumped else (stepped, s.before[j])
+        node = _node(s, customer)
+        if u >= share * node[_PAST_STEP]:
+            return int(customer)
+        way = _JUMP if u < share * node[_PAST_JUMP] else _STEP
+        share, customer = share * node[_PAST_STEP + way], node[way]
 
 
 @inlined

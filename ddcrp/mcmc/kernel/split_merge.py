@@ -31,7 +31,7 @@ def _fade(s: State, i: int, j: int) -> float:
 
 @helper
 def _allocate(s: State, anchor0: int, anchor1: int, as_now: bool, give_up: float) -> float:
-    """Fill ``proposed``, by chance or ``as_now``. Return its log probability, and leave its ``log m`` in ``own``."""
+    """Fill ``proposed``, by chance or ``as_now``, and return its log probability. ``own`` is its score."""
     members, table0, table1 = s.members, s.unused[s.n_tables], s.unused[s.n_tables + 1]
     start = 0
     while members[start] != anchor0:

@@ -18,12 +18,14 @@ class State(Struct):
     next_double: int
     generator: int
     # The addresses of the stages of a sweep, or 0 for those that are not used.
+    bridge: int
     update: int
     regroup: int
     learn: int
     redraw_links: int
 
-    # The likelihood. Dense rows are padded to ``stride``. Sparse ones keep row i's values and words from row_starts[i] on.
+    # The likelihood. Dense rows are padded to ``stride``.
+    # Sparse ones keep row i's values and words from row_starts[i] on.
     formula: int
     parameters: Floats
     width: int
@@ -82,7 +84,7 @@ class State(Struct):
     gates: int
     longest_row: int
     walked: int
-    walked_since: int
+    walks: int
     blocks: Ints
     block_parents: Ints
     # The last turn at which each block was in the piece, and the piece's part before and beyond the gates.
@@ -101,15 +103,13 @@ class State(Struct):
     lanes: Floats
     is_offered: Ints
 
-    # Running weights: the tables by their latest customer, and a skip list back through each table.
+    # Running weights: the tables by their latest customer, their pulls, and the skip lists.
     recent: Ints
     n_recent: int
     latest: Ints
     pulls: Floats
-    before: Ints
-    jumps: Ints
+    nodes: Floats
     depths: Ints
-    past_jump: Floats
 
     # Each table's customers in order, as a linked list.
     heads: Ints
@@ -120,6 +120,8 @@ class State(Struct):
     # Work is counted, not timed, so that a seed gives the same draws on any machine. A unit is 1 or 2 ns.
     work: int
     move_work: int
+    # How many sweeps are made in place of one.
+    repeats: int
 
     # Moves between partitions: how many to try a sweep, those known to work, and the sides of two tables.
     tries: float
@@ -151,6 +153,12 @@ class State(Struct):
     other_weights: Floats
     other_ends: Longs
     other_totals: Floats
+    # For a window, which needs no such function.
+    distances: Floats
+    # Whether a bridge is being crossed, its log ratio so far, and whether the last one was undone.
+    bridging: bool
+    log_bridge: float
+    undone: bool
 
     # For single steps: the log likelihood ratio of linking to each customer.
     reporting: bool

@@ -1,7 +1,7 @@
 """The statistics and log marginals of the tables, and of the piece that moves between them."""
 
 from ddcrp.compiled import add_scaled, at, call, helper, inlined
-from ddcrp.mcmc.kernel.state import State
+from ddcrp.mcmc.kernel.state import NOBODY, State
 
 _WORK_A_SCORE = 15
 
@@ -149,30 +149,43 @@ def list_members(s: State) -> None:
     """Thread each table's customers, in order, through ``heads`` and ``successors``."""
     heads, successors, labels = s.heads, s.successors, s.labels
     for table in range(s.rows_used):
-        heads[table] = -1
+        heads[table] = NOBODY
     for i in range(s.n - 1, -1, -1):
         successors[i] = heads[labels[i]]
-        if successors[i] < 0:
+        if successors[i] == NOBODY:
             s.tails[labels[i]] = i
         heads[labels[i]] = i
 
 
 @helper
+def _sum_table(s: State, table: int, label: int) -> None:
+    """Make the piece a listed table's customers, and give them a label."""
+    clear_piece(s)
+    i = s.heads[table]
+    while i != NOBODY:
+        add_to_piece(s, i)
+        s.labels[i] = label
+        i = s.successors[i]
+
+
+@helper
+def empty_tables(s: State) -> None:
+    list_members(s)
+    for table in range(s.rows_used):
+        if s.in_use[table]:
+            if s.sparse:
+                _sum_table(s, table, table)
+            close(s, table)
+
+
+@helper
 def rebuild_tables(s: State) -> None:
     """Sum the tables afresh from the labels, which sheds rounding error, and renumber them from 0."""
-    list_members(s)
-    old_rows, s.rows_used, s.n_tables = s.rows_used, 0, 0
-    for table in range(old_rows + 1):
+    empty_tables(s)
+    old_rows, s.rows_used = s.rows_used, 0
+    for table in range(old_rows):
         s.unused[table] = table
     for old in range(old_rows):
-        clear_piece(s)
-        table, i = spare(s), s.heads[old]
-        while i >= 0:
-            add_to_piece(s, i)
-            s.labels[i] = table
-            i = s.successors[i]
-        for k in range(s.n_active):
-            s.tables[old * s.stride + s.active[k]] = 0.0
-        s.in_use[old], s.scores[old] = 0, 0.0
-        if s.heads[old] >= 0:
-            shift_piece(s, table, 1.0, piece_score(s))
+        if s.heads[old] != NOBODY:
+            _sum_table(s, old, spare(s))
+            shift_piece(s, spare(s), 1.0, piece_score(s))
