@@ -16,6 +16,11 @@ class Family:
     make: Callable[[float], decays.Decay]
     formula: str
 
+    @property
+    def label(self) -> str:
+        """The parameter in full, for a slider or an axis."""
+        return f"{self.parameter} of the {'window' if self.make is decays.Window else 'decay'}"
+
     def code(self, parameter: float) -> str:
         """The decay as a script would write it."""
         return f"ddcrp.decays.{self.make(parameter)!r}"
@@ -27,3 +32,4 @@ DECAYS = {
     "logistic": Family("Logistic", "Logistic", "Midpoint", decays.Logistic, r"\frac{1}{1 + e^{d - #a}}"),
 }
 CRP = Family("CRP", "CRP", "Unused", lambda _: decays.Constant(), "1")
+FAMILIES = DECAYS | {"crp": CRP}

@@ -8,14 +8,7 @@ from numpy.typing import ArrayLike
 import ddcrp
 from ddcrp.arrays import Floats
 from ddcrp.decays import Constant, Decay
-from explorer.decays import DECAYS
-
-# The two whose narrow end is "everyone alone" and whose wide end is the CRP.
-DECAY_NAMES = {name: DECAYS[name].name for name in ("exponential", "window")}
-
-
-def parameter_label(decay: str) -> str:
-    return f"{DECAYS[decay].parameter} of the {'window' if decay == 'window' else 'decay'}"
+from explorer.scripts import program
 
 
 @dataclass(frozen=True)
@@ -46,11 +39,7 @@ class Party:
 
     def script(self, body: str) -> str:
         """A program in which `body` has `prior` and `crp` to make `results` from."""
-        return (
-            "import numpy as np\nimport pandas as pd\n\nimport ddcrp\n\n"
-            f"prior = {self.code}\ncrp = prior.replace(decay=ddcrp.decays.Constant())\n"
-            f"{body}\nprint(results)\n"
-        )
+        return program(f"prior = {self.code}\ncrp = prior.replace(decay=ddcrp.decays.Constant())\n{body}")
 
 
 def seating_links(prior: ddcrp.Prior, labels: ArrayLike) -> Floats:

@@ -12,6 +12,7 @@ from ddcrp import diagnostics, summaries
 from ddcrp.partitions import tables
 from explorer.inference.problem import Problem
 from explorer.timelines.colours import table_colours
+from explorer.timelines.thinning import spread
 
 CHAINS = 4
 WARMUP = 10
@@ -70,7 +71,7 @@ def schedule() -> Iterator[int]:
 
 def in_heat_map(n: int) -> np.ndarray:
     """Evenly spaced customers, where there are too many to show all pairs."""
-    return np.linspace(0, n - 1, min(n, _MOST_IN_HEAT_MAP)).round().astype(int)
+    return spread(n, _MOST_IN_HEAT_MAP)
 
 
 def likeliest(exact: ddcrp.Exact) -> np.ndarray:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import ddcrp
+from explorer.scripts import program
 
 
 @dataclass(frozen=True)
@@ -42,14 +43,8 @@ class Problem:
                 f"time = ddcrp.distances.Time(range(len(x)), sequential={self.sequential})\n"
                 f"prior = ddcrp.Prior(time, ddcrp.decays.Exponential({self.scale}), alpha={self.alpha})"
             )
-        return f"""import pandas as pd
-
-import ddcrp
-
-x = {list(self.values)}
+        return program(f"""x = {list(self.values)}
 {prior}
 likelihood = ddcrp.likelihoods.GaussianKnownVariance(1.0, prior_sd={self.spread})
 
-{body}
-print(results)
-"""
+{body}""")

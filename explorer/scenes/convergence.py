@@ -23,8 +23,9 @@ from explorer.inference.chains import (
 )
 from explorer.inference.problem import Problem
 from explorer.panels import Column, Picture, Row
+from explorer.prior_controls import alpha_slider
 from explorer.runs import Visit
-from explorer.settings import Choice, Number, SceneSettings, Seed, Toggle
+from explorer.settings import Choice, SceneSettings, Seed, Toggle
 from explorer.timelines import diagnostics
 from explorer.timelines.chains import chains_picture
 from explorer.timelines.diagnostics import series
@@ -51,7 +52,7 @@ class Settings(SceneSettings):
     preset = Choice(
         "Problem", "good", {"good": "Easy", "bad": "Sticky", "large": "200 rows"}, resets=["alpha", "cure"]
     )
-    alpha = Number("Self-link weight α", lambda s: PRESETS[s.preset].alpha, 1e-6, 100, log=True)
+    alpha = alpha_slider(lambda s: PRESETS[s.preset].alpha, 1e-6)
     trace = Choice("Trace", "distance", TRACES)
     cure = Toggle("The cure: moves='auto'")
     seed = Seed("New starts")

@@ -10,13 +10,15 @@ from ddcrp import laws
 from ddcrp.arrays import Flags, Floats, Ints, Longs
 from ddcrp.distances import Time
 from ddcrp.partitions import canonical
-from explorer.controls import Button, Inline
-from explorer.decays import CRP, DECAYS
+from explorer.controls import Button
+from explorer.decays import CRP, DECAYS, FAMILIES
 from explorer.equations import equation
 from explorer.handles import Move, Pick
 from explorer.panels import Column, Picture, Row
+from explorer.prior_controls import alpha_slider, decay_menu, draw_or_undo, parameter_slider
 from explorer.runs import Visit
-from explorer.settings import Choice, Edits, Integer, Number, SceneSettings, Seed
+from explorer.scripts import moved_by_hand, program
+from explorer.settings import Edits, Integer, SceneSettings, Seed
 from explorer.timelines.colours import table_colours
 from explorer.timelines.histogram import histogram
 from explorer.timelines.link_graph import customer_names, link_graph
@@ -25,15 +27,14 @@ from explorer.timelines.seatings import seatings
 from explorer.view import Question, Readout, Timeline, View
 from explorer.wording import number
 
-FAMILIES = DECAYS | {"crp": CRP}
 MOST_IN_A_ROW, LANES, CROWD = 60, 12, 500
 MOST_FOR_PAIRS = 300  # Co-clustering takes an N × N matrix, which past this would slow the sliders.
 
 
 class Settings(SceneSettings):
-    decay = Choice("Decay f", "exponential", {word: family.short for word, family in FAMILIES.items()})
-    a = Number(lambda s: FAMILIES[s.decay].parameter, 2.0, 0.1, 1000, log=True)
-    alpha = Number("Self-link weight α", 0.3, 0.01, 100, log=True)
+    decay = decay_menu("exponential", list(FAMILIES))
+    a = parameter_slider(2.0, 0.1, 1000)
+    alpha = alpha_slider(0.3)
     n = Integer("Customers", 12, 1, 2000, log=True, resets=["who", "moved"])
     who = Integer("Chosen customer", lambda s: s.n - 1, 0, lambda s: s.n - 1)
     seed = Seed()
@@ -59,7 +60,7 @@ def view(s: Settings, visit: Visit) -> View:
         "weight. Play shows many draws.",
         controls=[
             *["decay", *(["a"] if family is not CRP else []), "alpha", "n"],
-            Inline(["seed", Button("Undo my moves", {"moved": None}, disabled=not s.moved)]),
+            draw_or_undo("moved", s.moved),
         ],
         panels=Row(
             [
@@ -147,7 +148,7 @@ def question() -> Question:
         answer=int(np.argmin([abs(value - chance) for value in options.values()])),
         why=f"D → C → B → A has probability ½ × ½ × ½ = {number(chance)}. A table outreaches the window.",
         show=Button(
-            "Try it", {"decay": "window", "a": 1.5, "alpha": 1.0, "n": 4, "who": None, "moved": None}
+            "Show me", {"decay": "window", "a": 1.5, "alpha": 1.0, "n": 4, "who": None, "moved": None}
         ),
     )
 
@@ -158,17 +159,10 @@ def results(counts: Ints, law: Floats) -> pd.DataFrame:
 
 
 def script(s: Settings) -> str:
-    moves = "".join(f"times[{i}] = {time}  # moved by hand\n" for i, time in s.moved if i < s.n)
-    return f"""import numpy as np
-import pandas as pd
-
-import ddcrp
-
-times = np.arange(1.0, {s.n} + 1)
+    moves = moved_by_hand("times", {int(i): time for i, time in s.moved if i < s.n})
+    return program(f"""times = np.arange(1.0, {s.n} + 1)
 {moves}prior = ddcrp.Prior(ddcrp.distances.Time(times), {FAMILIES[s.decay].code(s.a)}, alpha={s.alpha})
 counts = prior.sample({many(s.n)}, seed={s.seed}).n_tables
 law = ddcrp.laws.table_count(prior)
 shares = np.bincount(counts, minlength=len(law)) / len(counts)
-results = pd.DataFrame({{"tables": range(len(law)), "share_of_draws": shares, "exact": law}})
-print(results)
-"""
+results = pd.DataFrame({{"tables": range(len(law)), "share_of_draws": shares, "exact": law}})""")

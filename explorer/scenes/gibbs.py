@@ -9,13 +9,14 @@ import pandas as pd
 import ddcrp
 from ddcrp.partitions import tables
 from explorer.chances import chance
-from explorer.controls import Button, Inline
+from explorer.controls import Button
 from explorer.equations import Equation, equation
 from explorer.inference.problem import Problem
 from explorer.inference.steps import Shot, opening, outcome, reels, seconds, stride
 from explorer.panels import Column, Picture, Row
+from explorer.prior_controls import alpha_slider, draw_or_undo
 from explorer.runs import Visit
-from explorer.settings import Choice, Edits, Number, SceneSettings, Seed
+from explorer.settings import Choice, Edits, SceneSettings, Seed
 from explorer.timelines.gibbs_step import REACH, Working, links_picture, working, working_picture
 from explorer.timelines.link_graph import customer_names
 from explorer.timelines.posterior import exact_bars
@@ -37,7 +38,7 @@ class Settings(SceneSettings):
         {"split": "A split", "cycle": "A cycle", "sequential": "No cycles"},
         resets=["moved"],
     )
-    alpha = Number("Self-link weight α", lambda s: PRESETS[s.preset][0].alpha, 0.01, 100, log=True)
+    alpha = alpha_slider(lambda s: PRESETS[s.preset][0].alpha)
     seed = Seed()
     moved = Edits("Moved values", -REACH, REACH)
 
@@ -54,11 +55,7 @@ def view(s: Settings, visit: Visit) -> View:
         about="Now each customer has a value, and a table's values are alike.\n"
         "The weight favours customers near in time. The likelihood ratio says how much better the values "
         "fit if the link joins two tables.",
-        controls=[
-            "preset",
-            "alpha",
-            Inline(["seed", Button("Undo my moves", {"moved": None}, disabled=not s.moved)]),
-        ],
+        controls=["preset", "alpha", draw_or_undo("moved", s.moved)],
         panels=Row(
             [
                 Column([links_picture(problem.values, shots, work), working_picture(work)], size=2.15),

@@ -8,14 +8,17 @@ import pandas as pd
 from numpy.typing import NDArray
 
 import ddcrp
+from ddcrp.arrays import Floats
 from ddcrp.partitions import tables
-from explorer.controls import Button, Inline
+from explorer.controls import Button
 from explorer.equations import Equation, equation
 from explorer.handles import Relink
 from explorer.marks import Arrows
 from explorer.panels import Column, Picture
+from explorer.prior_controls import alpha_slider, draw_or_undo
 from explorer.runs import Visit
-from explorer.settings import Edits, Integer, Number, SceneSettings, Seed
+from explorer.scripts import moved_by_hand, program
+from explorer.settings import Edits, Integer, SceneSettings, Seed
 from explorer.theme import FAINT, MUTED
 from explorer.timelines.arrivals import Arrivals, arrivals
 from explorer.timelines.colours import table_colours
@@ -24,12 +27,11 @@ from explorer.timelines.restaurant import restaurant
 from explorer.view import Question, Readout, Timeline, View
 
 Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
 
 
 class Settings(SceneSettings):
     n = Integer("Customers", 12, 1, 2000, log=True)
-    alpha = Number("Self-link weight α", 1.0, 0.01, 100, log=True)
+    alpha = alpha_slider(1.0)
     seed = Seed(default=39, resets=["moved"])
     moved = Edits("Moved arrows", 0, 1999)
 
@@ -47,11 +49,7 @@ def view(s: Settings, visit: Visit) -> View:
         about="In the Chinese restaurant process (CRP), each customer picks a table. Here each picks a "
         "customer instead: any earlier one, or itself.\n"
         "Nobody chooses a table, yet tables appear, one for each self-link.",
-        controls=[
-            "n",
-            "alpha",
-            Inline(["seed", Button("Undo my moves", {"moved": None}, disabled=not moves)]),
-        ],
+        controls=["n", "alpha", draw_or_undo("moved", moves)],
         panels=Column(
             [
                 graph(story, links, colours, names, chances),
@@ -147,19 +145,13 @@ def question() -> Question:
         answer=odds.index(round(1 / chance)),
         why=f"The probability is {chance:.2f}. Their links can fall in 1 × 2 × 3 × 4 = 24 equally likely "
         f"ways, and in {24 * chance:.0f} of them nobody after A links to itself.",
-        show=Button("Try it", {"n": 4, "alpha": 1.0, "moved": None}),
+        show=Button("Show me", {"n": 4, "alpha": 1.0, "moved": None}),
     )
 
 
 def script(s: Settings, moves: dict[int, int]) -> str:
-    edits = "".join(f"links[{i}] = {j}  # moved by hand\n" for i, j in moves.items())
-    return f"""import pandas as pd
-
-import ddcrp
-
-prior = ddcrp.Prior.crp({s.n}, alpha={s.alpha})
+    edits = moved_by_hand("links", moves)
+    return program(f"""prior = ddcrp.Prior.crp({s.n}, alpha={s.alpha})
 links = prior.sample(1, seed={s.seed}).links[0]
 {edits}tables = ddcrp.partitions.tables(links)
-results = pd.DataFrame({{"customer": range({s.n}), "link": links, "table": tables}})
-print(results)
-"""
+results = pd.DataFrame({{"customer": range({s.n}), "link": links, "table": tables}})""")

@@ -10,16 +10,17 @@ import pandas as pd
 import ddcrp
 from ddcrp.arrays import Floats
 from explorer.chances import chance, gap, so_far
-from explorer.controls import Button, Group
+from explorer.controls import Button
 from explorer.decays import DECAYS
 from explorer.equations import Equation, equation
 from explorer.handles import Move, Pick
 from explorer.marks import Dots, Texts
 from explorer.panels import Column, Picture, Row
+from explorer.prior_controls import ALONE_TO_CRP, FOLDED_DECAY, alpha_slider, decay_menu, parameter_slider
 from explorer.runs import Visit
-from explorer.settings import Choice, Integer, Number, Numbers, SceneSettings
+from explorer.settings import Integer, Numbers, SceneSettings
 from explorer.theme import ACCENT, MUTED, WARM
-from explorer.timed import DECAY_NAMES, Party, parameter_label
+from explorer.timed import Party
 from explorer.timelines.link_graph import customer_names
 from explorer.timelines.partition_bars import partition_bars
 from explorer.timelines.possible_links import possible_links
@@ -32,9 +33,9 @@ NAMES = customer_names(5)
 class Settings(SceneSettings):
     n = Integer("Customers", 3, 3, len(NAMES), resets=["who", "times"])
     who = Integer("Who is missing", lambda s: (s.n - 1) // 2, 0, lambda s: s.n - 1, names=NAMES)
-    decay = Choice("Decay", "window", DECAY_NAMES)
-    scale = Number(lambda s: parameter_label(s.decay), 1.5, 0.05, 200, log=True)
-    alpha = Number("Self-link weight α", 1.0, 0.01, 100, log=True)
+    decay = decay_menu("window", ALONE_TO_CRP)
+    scale = parameter_slider(1.5, 0.05, 200)
+    alpha = alpha_slider(1.0)
     times = Numbers("Times", lambda s: range(1, s.n + 1), 0.5, lambda s: s.n + 0.5, count=lambda s: s.n)
 
 
@@ -73,7 +74,7 @@ def view(s: Settings, visit: Visit) -> View:
         controls=[
             "scale",
             "n",
-            Group("Another decay or α", ["decay", "alpha"]),
+            FOLDED_DECAY,
             *([Button("Space them evenly", {"times": None})] if "times" in s.changed else []),
         ],
         panels=Column([Row([queue(s, "CRP", crp, MUTED), queue(s, "ddCRP", dd, ACCENT)]), bars]),

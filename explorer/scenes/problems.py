@@ -9,6 +9,7 @@ from explorer.panels import Column, Note, Row
 from explorer.problems import CONVENTIONS, Problem, problem_set, unbroken
 from explorer.problems.sheet import sheet
 from explorer.runs import Visit
+from explorer.scripts import program
 from explorer.settings import Choice, Integer, SceneSettings, Toggle
 from explorer.theme import GOOD
 from explorer.view import View
@@ -66,11 +67,8 @@ def results(problems: Sequence[Problem], key: bool) -> pd.DataFrame:
 
 def script(problems: Sequence[Problem], key: bool) -> str:
     prompts = "".join(f"    {problem.prompt!r},\n" for problem in problems)
-    table = f'problems = [\n{prompts}]\nresults = pd.DataFrame({{"problem": problems}})\n'
+    table = f'problems = [\n{prompts}]\nresults = pd.DataFrame({{"problem": problems}})'
     if not key:
-        return f"import pandas as pd\n\n{table}print(results)\n"
+        return program(table)
     answers = "".join(f"    {problem.code},\n" for problem in problems)
-    return (
-        f"import numpy as np\nimport pandas as pd\n\nimport ddcrp\n\n{table}answers = [\n{answers}]\n"
-        'results["answer"] = np.array(answers, dtype=float)\nprint(results)\n'
-    )
+    return program(f'{table}\nanswers = [\n{answers}]\nresults["answer"] = np.array(answers, dtype=float)')

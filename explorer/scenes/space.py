@@ -11,10 +11,13 @@ from ddcrp.arrays import Floats
 from ddcrp.decays import Exponential
 from ddcrp.distances import Euclidean
 from ddcrp.partitions import on_cycle, tables
-from explorer.controls import Button, Inline
+from explorer.controls import Button
+from explorer.decays import DECAYS
 from explorer.equations import equation
 from explorer.panels import Axis, Column, Picture, Row
+from explorer.prior_controls import alpha_slider, draw_or_undo
 from explorer.runs import Visit
+from explorer.scripts import program
 from explorer.settings import Edits, Integer, Number, SceneSettings, Seed, Toggle
 from explorer.theme import ACCENT, WARM
 from explorer.timelines.curves import Curve, log_curves
@@ -32,8 +35,8 @@ ALPHAS = np.logspace(-6, 2, 17)
 
 class Settings(SceneSettings):
     both = Toggle("Links go both ways", True)
-    scale = Number("Scale", 0.8, 0.1, 1000, log=True)
-    alpha = Number("Self-link weight α", 0.01, 1e-6, 100, log=True)
+    scale = Number(DECAYS["exponential"].label, 0.8, 0.1, 1000, log=True)
+    alpha = alpha_slider(0.01, 1e-6)
     n = Integer("Customers", len(CLUMPS), 1, MOST, log=True, resets=["who"])
     who = Integer("Chosen customer", lambda s: min(2, s.n - 1), 0, lambda s: s.n - 1)
     seed = Seed(default=12)
@@ -52,10 +55,7 @@ def view(s: Settings, visit: Visit) -> View:
     return View(
         idea="In space nobody comes first. Links go both ways, and any cycle closes a table.",
         about="Follow the links from anyone, and you end up going round a cycle. Each table has exactly one.",
-        controls=[
-            *["both", "scale", "alpha", "n"],
-            Inline(["seed", Button("Undo my moves", {"moved": None}, disabled=not s.moved)]),
-        ],
+        controls=["both", "scale", "alpha", "n", draw_or_undo("moved", s.moved)],
         panels=Row(
             [
                 plane(points, story, names, s.who, chances),
@@ -65,7 +65,8 @@ def view(s: Settings, visit: Visit) -> View:
         timeline=Timeline(len(story.linked), 1.3, [f"{k} of {s.n} linked" for k in story.linked], key=s.seed),
         caption=captions(story, names, s.both),
         equation=equation(
-            r"w = e^{-d / #scale} \qquad P(#who \to \text{itself}) = \frac{#alpha}{#alpha + #total} = #own",
+            r"f(d) = e^{-d / #scale} \qquad "
+            r"P(#who \to \text{itself}) = \frac{#alpha}{#alpha + #total} = #own",
             scale=number(s.scale),
             who=names[s.who],
             alpha=number(s.alpha),
@@ -167,21 +168,14 @@ def question() -> Question:
         [str(count) for count in counts],
         answer=int(np.abs(np.log(counts / both)).argmin()),
         why=f"About {both:.0f}: neighbours close cycles without α. One-way links give {one:.1f}.",
-        show=Button("Try it", {"both": True, "scale": scale, "alpha": alpha, "n": n, "moved": None}),
+        show=Button("Show me", {"both": True, "scale": scale, "alpha": alpha, "n": n, "moved": None}),
     )
 
 
 def script(s: Settings, points: Floats) -> str:
     one_way = f"prior = ddcrp.Prior.from_weights(np.tril(prior.weights()), alpha={s.alpha})  # one way\n"
-    return f"""import numpy as np
-import pandas as pd
-
-import ddcrp
-from ddcrp.partitions import on_cycle, tables
-
-points = np.array({points.tolist()})
+    return program(f"""points = np.array({points.tolist()})
 prior = ddcrp.Prior(ddcrp.distances.Euclidean(points), ddcrp.decays.Exponential({s.scale}), alpha={s.alpha})
 {"" if s.both else one_way}links = prior.sample(1, seed={s.seed}).links[0]
-results = pd.DataFrame({{"link": links, "table": tables(links), "on_cycle": on_cycle(links)}})
-print(results)
-"""
+tables, on_cycle = ddcrp.partitions.tables(links), ddcrp.partitions.on_cycle(links)
+results = pd.DataFrame({{"link": links, "table": tables, "on_cycle": on_cycle}})""")

@@ -25,13 +25,14 @@ from explorer.inference.climb import (
 from explorer.inference.climb_captions import captions
 from explorer.inference.problem import Problem
 from explorer.panels import Column, Layout, Note, Row
+from explorer.prior_controls import alpha_slider
 from explorer.runs import Visit
-from explorer.settings import Choice, Number, SceneSettings, Seed
+from explorer.settings import Choice, SceneSettings, Seed
 from explorer.theme import MUTED
 from explorer.timelines.posterior import heat_picture
 from explorer.timelines.soft_links import ascent, soft_links
 from explorer.view import Question, Readout, Timeline, View
-from explorer.wording import counted
+from explorer.wording import counted, fixed
 
 VALUES = (-1.4, -2.2, -2.7, -3.3, 1.8, 2.9, 1.9, 0.4, 0.1)
 PRESETS = {
@@ -56,7 +57,7 @@ class Settings(SceneSettings):
         resets=["start", "alpha"],
     )
     start = Choice("Start the links from", lambda s: "singletons" if s.preset == "sure" else "prior", STARTS)
-    alpha = Number("Self-link weight α", lambda s: PRESETS[s.preset].alpha, 1e-4, 100, log=True)
+    alpha = alpha_slider(lambda s: PRESETS[s.preset].alpha, 1e-4)
     seed = Seed("New Gibbs start")
 
 
@@ -132,16 +133,13 @@ def errors(found: Comparison | None) -> list[str]:
 
 
 def live_equation(found: Comparison | None) -> Equation:
-    def written(values: np.ndarray) -> list[str]:
-        return [f"{value:.2f}".replace("-", "−") for value in values]
-
     slots: dict[str, list[str]] = {name: ["?"] for name in ("evidence", "elbo", "gap")}
     if found and found.climb:
-        evidence, elbo = np.array([found.law.log_evidence]), found.climb.elbo
+        evidence, elbo = found.law.log_evidence, found.climb.elbo
         slots = {
-            "evidence": written(evidence),
-            "elbo": written(elbo),
-            "gap": written(gaps(found.climb, evidence[0])),
+            "evidence": [fixed(evidence)],
+            "elbo": [*map(fixed, elbo)],
+            "gap": [*map(fixed, gaps(found.climb, evidence))],
         }
     return equation(
         r"\log \, p(x) = \text{ELBO} + \text{KL}(q \parallel \text{posterior}) \qquad"

@@ -9,13 +9,15 @@ import ddcrp
 from ddcrp import laws
 from ddcrp.arrays import Floats, Ints, Longs
 from ddcrp.partitions import tables
-from explorer.controls import Button, Inline
+from explorer.controls import Button
 from explorer.equations import Equation, equation
 from explorer.handles import Pick
 from explorer.marks import Arrows
 from explorer.panels import Column, Picture, Row
+from explorer.prior_controls import alpha_slider, draw_or_undo
 from explorer.runs import Visit
-from explorer.settings import Choice, Edits, Integer, Number, SceneSettings, Seed
+from explorer.scripts import program
+from explorer.settings import Choice, Edits, Integer, SceneSettings, Seed
 from explorer.theme import MUTED
 from explorer.timelines.colours import table_colours
 from explorer.timelines.link_graph import customer_names, link_graph
@@ -38,7 +40,7 @@ PRESETS = {
 
 class Settings(SceneSettings):
     preset = Choice("Weights", "crp", {word: label for word, (label, _) in PRESETS.items()}, resets=["edits"])
-    alpha = Number("Self-link weight α", 1.0, 0.01, 100, log=True)
+    alpha = alpha_slider(1.0)
     n = Integer("Customers", 7, 1, MOST, resets=["who"])
     who = Integer("Chosen customer", lambda s: s.n - 1, 0, lambda s: s.n - 1)
     seed = Seed(default=39)
@@ -62,10 +64,7 @@ def view(s: Settings, visit: Visit) -> View:
         idea="Equal weights on earlier customers are the CRP. But the weights can be anything.",
         about="A customer’s row holds its weight on each earlier customer, and α on itself. "
         "Divide by the row’s total to get its link probabilities.",
-        controls=[
-            *["preset", "alpha", "n"],
-            Inline(["seed", Button("Undo my edits", {"edits": None}, disabled=not s.edits)]),
-        ],
+        controls=["preset", "alpha", "n", draw_or_undo("edits", s.edits, "edits")],
         panels=Column(
             [
                 Row([weight_matrix(matrix, names, s.who), choices], 1.5),
@@ -159,20 +158,14 @@ def question() -> Question:
         answer=1 + int(np.sign(after - before)),
         why=f"Only ratios matter, so this is the CRP with α halved: {after:.2f} tables on average, "
         f"not {before:.2f}.",
-        show=Button("Try it", {"preset": "crp", "alpha": 1.0, "n": n, "edits": doubled}),
+        show=Button("Show me", {"preset": "crp", "alpha": 1.0, "n": n, "edits": doubled}),
     )
 
 
 def script(s: Settings, weights: Floats) -> str:
     rows = "".join(f"    {row},\n" for row in weights.tolist())
-    return f"""import pandas as pd
-
-import ddcrp
-
-weights = [
+    return program(f"""weights = [
 {rows}]
 prior = ddcrp.Prior.from_weights(weights, alpha={s.alpha})
 results = pd.DataFrame(prior.link_probabilities(), columns={customer_names(s.n)})
-results["link"] = prior.sample(1, seed={s.seed}).links[0]
-print(results)
-"""
+results["link"] = prior.sample(1, seed={s.seed}).links[0]""")

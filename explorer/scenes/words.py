@@ -13,13 +13,15 @@ from explorer.controls import Button
 from explorer.decays import DECAYS
 from explorer.equations import Equation, equation
 from explorer.panels import Column, Picture, Row
+from explorer.prior_controls import alpha_slider, decay_menu, parameter_slider
 from explorer.runs import Visit
-from explorer.settings import Choice, Integer, Number, SceneSettings, Toggle
+from explorer.scripts import program
+from explorer.settings import Integer, SceneSettings, Toggle
 from explorer.theme import ACCENT, GOOD, WARM
 from explorer.timelines.curves import Curve, log_curves
 from explorer.timelines.passage import origins, passage
 from explorer.view import Question, Readout, View
-from explorer.wording import number
+from explorer.wording import fixed, number
 
 PARAMETERS = np.geomspace(1, 3000, 29)
 COLOURS = {"window": WARM, "exponential": ACCENT, "logistic": GOOD}
@@ -29,18 +31,19 @@ speech = cache(datasets.speech)
 
 
 class Settings(SceneSettings):
-    decay = Choice("Decay f", "exponential", {word: family.name for word, family in DECAYS.items()})
-    a = Number(lambda s: DECAYS[s.decay].parameter, 30.0, 1, 3000, log=True, unit="words")
+    decay = decay_menu("exponential", list(DECAYS))
+    a = parameter_slider(30.0, 1, 3000, "words")
     best = Toggle("Give each model its best α", True)
-    alpha = Number("Self-link weight α", 100.0, 1, 100_000, log=True)
+    alpha = alpha_slider(100.0, 1, 100_000)
     word = Integer("Word", 176, 1, lambda s: len(speech().words))
     shuffled = Toggle("Shuffle the words")
 
 
 def view(s: Settings, visit: Visit) -> View:
     (words, text), decay, i = spoken(s.shuffled), DECAYS[s.decay].make(s.a), s.word - 1
-    fixed = None if s.best else s.alpha
-    (alpha, ours), (crp_alpha, theirs) = score(s.shuffled, decay, fixed), score(s.shuffled, Constant(), fixed)
+    shared = None if s.best else s.alpha
+    alpha, ours = score(s.shuffled, decay, shared)
+    crp_alpha, theirs = score(s.shuffled, Constant(), shared)
     chances, crp = text.link_probabilities(decay, alpha, i), text.link_probabilities(Constant(), crp_alpha, i)
     chance = np.exp(text.log_probabilities(decay, alpha)[i])
     crp_chance = np.exp(text.log_probabilities(Constant(), crp_alpha)[i])
@@ -52,19 +55,19 @@ def view(s: Settings, visit: Visit) -> View:
         panels=Column(
             [
                 passage(words, i, lambda j: text.link_probabilities(decay, alpha, j)),
-                Row([origins(words, i, chances, crp), gains(s, fixed, ours - theirs)], 1.85),
+                Row([origins(words, i, chances, crp), gains(s, shared, ours - theirs)], 1.85),
             ]
         ),
         caption=caption(s, words[i], chance / crp_chance, alpha, crp_alpha),
         equation=predictive(words, i, decay, alpha, chance),
         readouts=[
-            Readout("log p, decay", signed(ours)),
-            Readout("log p, CRP", signed(theirs)),
-            Readout("Log ratio", signed(ours - theirs), "good" if ours > theirs else "bad"),
+            Readout("log p, decay", fixed(ours)),
+            Readout("log p, CRP", fixed(theirs)),
+            Readout("Log ratio", fixed(ours - theirs), "good" if ours > theirs else "bad"),
         ],
         question=question(),
-        results=lambda: pd.DataFrame({"parameter": PARAMETERS, **ratios(s.shuffled, fixed)}),
-        script=lambda: script(s.shuffled, fixed),
+        results=lambda: pd.DataFrame({"parameter": PARAMETERS, **ratios(s.shuffled, shared)}),
+        script=lambda: script(s.shuffled, shared),
     )
 
 
@@ -129,10 +132,6 @@ def predictive(words: list[str], i: int, decay: Decay, alpha: float, chance: flo
     )
 
 
-def signed(value: float) -> str:
-    return f"{value:,.2f}".replace("-", "−")
-
-
 @cache
 def question() -> Question:
     decays = [Constant(), DECAYS["exponential"].make(30.0)]
@@ -144,19 +143,14 @@ def question() -> Question:
         answer=list(options).index((abs(crp) > 1e-3, abs(decayed) > 1e-3)),
         why=f"The CRP is exchangeable: its log p moves by {abs(crp):.0f}. "
         f"Without bursts, the decay’s falls by {decayed:.0f}.",
-        show=Button("Try it", {"decay": None, "a": None, "best": True, "shuffled": True}),
+        show=Button("Show me", {"decay": None, "a": None, "best": True, "shuffled": True}),
     )
 
 
 def script(shuffled: bool, alpha: float | None) -> str:
     shuffle = f"words = np.random.default_rng({SHUFFLE_SEED}).permutation(words).tolist()\n"
     decays = "".join(f'    "{word}": {family.code(1)},\n' for word, family in DECAYS.items())
-    return f"""import numpy as np
-import pandas as pd
-
-import ddcrp
-
-speech = ddcrp.datasets.speech()
+    return program(f"""speech = ddcrp.datasets.speech()
 words = speech.words
 {shuffle if shuffled else ""}text = ddcrp.language.Text(words, speech.base)
 alpha = {alpha}  # None gives each model its best
@@ -167,6 +161,4 @@ decays = {{
 parameters = np.geomspace({PARAMETERS[0]:g}, {PARAMETERS[-1]:g}, {len(PARAMETERS)})
 results = pd.DataFrame({{"parameter": parameters}})
 for name, decay in decays.items():
-    results[name] = text.curve(decay, parameters, alpha) - crp
-print(results)
-"""
+    results[name] = text.curve(decay, parameters, alpha) - crp""")

@@ -9,6 +9,7 @@ from explorer.marks import Arrows, Dots, Layer, Lines, Rects, Texts
 from explorer.panels import Picture
 from explorer.theme import ACCENT, FAINT, MUTED
 from explorer.timelines.link_graph import customer_names
+from explorer.wording import fixed
 
 # Each chain has a column one unit wide, and the picture is one unit high.
 _LEFTS = np.arange(CHAINS)[:, None] + 0.07
@@ -58,7 +59,7 @@ def _seating(values: Sequence[float], run: list[Checkpoint]) -> list[Layer]:
 def _scale(values: np.ndarray) -> Texts:
     """The lowest and highest value of any trace."""
     ends = np.array([values.min(), values.max()])
-    words = [f"{end:.{int(abs(end) < 100)}f}".removesuffix(".0").replace("-", "−") for end in ends]
+    words = [fixed(end, int(abs(end) < 100)).removesuffix(".0") for end in ends]
     return Texts(
         "scale", 0.04, _scaled(ends, _TRACE), words, size=12.5, align="right", room=0.2, colour=MUTED
     )

@@ -8,6 +8,7 @@ from ddcrp import fitting, heldout
 from explorer.figures import workbench as figures
 from explorer.panels import Chart, Column, Note, Row, Table
 from explorer.runs import Visit
+from explorer.wording import fixed
 from explorer.workbench.limits import MOST_ROWS_FOR_EVERY_DECAY, MOST_ROWS_HELD_OUT, check_rows, sweeps_for
 from explorer.workbench.settings import Settings
 from explorer.workbench.source import sentence
@@ -49,7 +50,7 @@ def compare(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
         hint="± 2 standard errors",
     )
     scores = zip(names, comparison.log_predictive.mean(axis=1), gains, errors, strict=True)
-    rows = [[name, *(f"{number:.3f}".replace("-", "−") for number in numbers)] for name, *numbers in scores]
+    rows = [[name, *(fixed(number, 3) for number in numbers)] for name, *numbers in scores]
     table = Table("scores", "Nats a row", ["Prior", "Log predictive", "Gain", "Error"], rows)
     return {"panels": Row([chart, Column([table, method])]), "caption": comparison.verdict}
 

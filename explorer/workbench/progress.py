@@ -7,8 +7,9 @@ import numpy as np
 
 from ddcrp import fitting, summaries
 from explorer.timelines.natural.hues import bold_colours
+from explorer.timelines.thinning import spread
 from explorer.workbench.limits import MOST_IN_HEAT_MAP
-from explorer.workbench.study import Study, spread
+from explorer.workbench.study import Study
 
 
 class Frame(NamedTuple):

@@ -8,10 +8,11 @@ from explorer.marks import Heat, Rects
 from explorer.panels import Column, Note, Picture, Row
 from explorer.timelines.natural.canvas import Seating
 from explorer.view import Readout
+from explorer.wording import number
 from explorer.workbench.progress import Outcome, Progress
 from explorer.workbench.settings import Settings
 from explorer.workbench.study import Study
-from explorer.workbench.tables import rounded, tables_panel
+from explorer.workbench.tables import tables_panel
 
 
 def result(s: Settings, study: Study, progress: Progress, outcome: Outcome, held_out: str) -> dict[str, Any]:
@@ -71,7 +72,7 @@ def outcome_readouts(s: Settings, progress: Progress) -> list[Readout]:
         for trace, (label, held) in learned.items():
             value = np.median(progress.traces[trace][:, progress.warmup :]) if s.method == "gibbs" else held
             readouts.append(
-                Readout(label, f"{rounded(value)} {progress.model.unit * (trace != 'alpha')}".strip())
+                Readout(label, f"{number(value)} {progress.model.unit * (trace != 'alpha')}".strip())
             )
     return readouts
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ddcrp import fitting
 from explorer.controls import Button, Control, Drawer, Group, Inline
+from explorer.prior_controls import alpha_slider
 from explorer.settings import Choice, Integer, Number, Numbers, SceneSettings, Seed, Toggle
 from explorer.workbench.presets import PRESETS, REGIONS, SKETCH
 from explorer.workbench.source import Preset, Reach
@@ -64,7 +65,7 @@ class Settings(SceneSettings):
         log=True,
         unit=lambda s: s.reach.unit,
     )
-    alpha = Number("α", lambda s: s.preset.alpha, 1e-5, 100, log=True)
+    alpha = alpha_slider(lambda s: s.preset.alpha, 1e-5)
     learn = Toggle(
         lambda s: "Learn α" if s.decay == "constant" else f"Learn α and the {_scale_label(s).lower()}",
         lambda s: s.preset.learn,

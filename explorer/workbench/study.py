@@ -8,6 +8,7 @@ import pandas as pd
 
 from ddcrp import files, fitting
 from explorer.timelines.natural.canvas import Canvas
+from explorer.timelines.thinning import spread
 from explorer.workbench.canvases import natural_canvas
 from explorer.workbench.limits import MOST_DOTS, MOST_PAIRS
 from explorer.workbench.loading import load, source_key
@@ -60,7 +61,3 @@ def prepare(s: Settings) -> Study:
     model = fitting.build_model(source.table, choices, source.edges, most_pairs=MOST_PAIRS)
     shown = spread(model.prior.n, MOST_DOTS)
     return Study(source, choices, model, shown, natural_canvas(s, source, model, shown), study_key(s))
-
-
-def spread(n: int, most: int) -> np.ndarray:
-    return np.linspace(0, n - 1, min(n, most)).round().astype(int)

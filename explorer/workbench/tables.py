@@ -7,6 +7,7 @@ from ddcrp import fitting
 from explorer.panels import Table
 from explorer.theme import FAINT
 from explorer.timelines.natural.canvas import short
+from explorer.wording import number
 from explorer.workbench.canvases import column_text
 from explorer.workbench.progress import Outcome
 from explorer.workbench.study import Study
@@ -29,7 +30,7 @@ def tables_panel(study: Study, outcome: Outcome, *, brief: bool = False, size: f
         columns["Telling words"] = [", ".join(telling[k]) for k in listed]
     else:
         means = pd.DataFrame(model.x[:, :5], columns=model.columns.values[:5]).groupby(labels).mean()
-        columns |= {f"{short(name, 18)} ": [rounded(mean) for mean in means[name][listed]] for name in means}
+        columns |= {f"{short(name, 18)} ": [number(mean) for mean in means[name][listed]] for name in means}
     if brief:
         columns = {name: columns[name] for name in ("Rows", "Telling words")}
     colours = np.full(len(sizes), FAINT)
@@ -38,9 +39,3 @@ def tables_panel(study: Study, outcome: Outcome, *, brief: bool = False, size: f
     hint = hint or ("" if study.source.words else "with their mean values")
     rows = list(zip(*columns.values(), strict=True))
     return Table("tables", "Tables", list(columns), rows, colours[listed].tolist(), hint=hint, size=size)
-
-
-def rounded(number: float) -> str:
-    """Three significant figures, but never fewer than the whole number has."""
-    text = f"{number:,.0f}" if 100 <= abs(number) < 1e15 else f"{number:.3g}"
-    return text.replace("-", "−") if np.isfinite(number) else ""

@@ -8,7 +8,7 @@ from tests.reference import links as brute
 
 def test_a_table_reaches_further_than_the_window(app):
     assert "Right: 1 in 8" in app.open("decay").answer("1 in 8")
-    app.click("Try it")
+    app.click("Show me")
     assert app.text(".caption").startswith("D cannot link to A")
     assert app.text(".caption").endswith("0.125.")
     assert app.marks("reach", "links")["y1"] == pytest.approx([0, 0, 0.5, 0.5])

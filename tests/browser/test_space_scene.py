@@ -43,7 +43,7 @@ def test_the_last_link_of_a_cycle_closes_it(app):
 
 def test_cycles_keep_many_tables_when_alpha_is_tiny(app):
     assert "Answer: 20" in app.open("space", frame=99).answer("1")
-    app.click("Try it")
+    app.click("Show me")
     labels = brute.tables([int(j) for j in app.marks("plane", "links")["target"]])
     assert (app.number("Self-links"), app.number("Longer cycles")) == (0, max(labels) + 1)
     assert max(labels) > 10

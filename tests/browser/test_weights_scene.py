@@ -54,5 +54,5 @@ def test_doubling_the_weights_halves_alpha(app):
     why = app.open("weights", frame=4).answer("The same")
     assert "Answer: Fewer" in why
     assert f"{sum(0.5 / (0.5 + i) for i in range(7)):.2f} tables" in why
-    assert app.click("Try it").slot("total") == "12"
+    assert app.click("Show me").slot("total") == "12"
     assert "α divided by 2" in app.text(".caption")

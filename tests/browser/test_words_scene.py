@@ -33,6 +33,6 @@ def test_choosing_a_word_shows_where_it_came_from(app):
 
 def test_shuffling_undoes_the_gain_and_leaves_the_crp_alone(app):
     assert "Right: Decay" in app.open("words").answer("Decay")
-    app.click("Try it")
+    app.click("Show me")
     assert app.number("log p, CRP") == -19807.27
     assert app.number("Log ratio") < 0

@@ -18,6 +18,7 @@ from explorer.theme import ACCENT, MUTED
 from explorer.timelines.link_graph import customer_names
 from explorer.timelines.trading import hoppers
 from explorer.view import Readout, Timeline, View
+from explorer.wording import fixed
 
 SHUFFLES = 40
 MARKED = range(0, SHUFFLES + 1, 10)
@@ -47,9 +48,9 @@ def view(s: Settings) -> View:
             *(verdict(dd[0], p) for p in dd[1:]),
         ],
         equation=equation(
-            r"\ln \, P_\text{CRP}(z) = #crp \qquad \ln \, P_\text{ddCRP}(z) = #ddcrp",
-            crp=[*map(signed, crp)],
-            ddcrp=[*map(signed, dd)],
+            r"\log \, P_\text{CRP}(z) = #crp \qquad \log \, P_\text{ddCRP}(z) = #ddcrp",
+            crp=[*map(fixed, crp)],
+            ddcrp=[*map(fixed, dd)],
         ),
         readouts=[Readout("CRP", [*map(log_chance, crp)]), Readout("ddCRP", [*map(log_chance, dd)])],
         results=lambda: pd.DataFrame(
@@ -100,10 +101,6 @@ def trail(id: str, heights: Floats, logs: Floats, colour: int) -> Layer:
     dots.ring = np.eye(len(steps)) * (colour == ACCENT)
     dots.names = [*map(log_chance, logs)]
     return dots
-
-
-def signed(log: float) -> str:
-    return "−∞" if log == -math.inf else f"{log:z.2f}".replace("-", "−")
 
 
 def verdict(first: float, now: float) -> str:

@@ -6,10 +6,11 @@ import numpy as np
 
 import ddcrp
 from ddcrp.arrays import Longs
-from explorer.controls import Button, Control, Group, Inline
+from explorer.controls import Button, Control, Inline
 from explorer.decays import DECAYS
-from explorer.settings import Choice, Integer, Number, Numbers, SceneSettings, Seed
-from explorer.timed import DECAY_NAMES, Party, parameter_label
+from explorer.prior_controls import ALONE_TO_CRP, FOLDED_DECAY, alpha_slider, decay_menu, parameter_slider
+from explorer.settings import Choice, Integer, Numbers, SceneSettings, Seed
+from explorer.timed import Party
 from explorer.view import Timeline
 
 NARROWEST, WIDEST = 0.05, 200
@@ -69,15 +70,9 @@ class Settings(SceneSettings):
             "rename": "Rename",
         },
     )
-    decay = Choice("Decay", "exponential", DECAY_NAMES, resets=["scale"])
-    scale = Number(
-        lambda s: parameter_label(s.decay),
-        lambda s: 1.5 if s.decay == "window" else 1.0,
-        NARROWEST,
-        WIDEST,
-        log=True,
-    )
-    alpha = Number("Self-link weight α", 1.0, 0.01, 100, log=True)
+    decay = decay_menu("exponential", ALONE_TO_CRP, resets=["scale"])
+    scale = parameter_slider(lambda s: 1.5 if s.decay == "window" else 1.0, NARROWEST, WIDEST)
+    alpha = alpha_slider(1.0)
     partition = Integer("Partition", TWO_PAIRS, 0, 14)
     n = Integer("Customers", 4, 1, ddcrp.exchangeability.MAX_SEARCH, resets=["times"])
     shuffle = Seed("Shuffle", resets=["times", "searched"])
@@ -124,7 +119,7 @@ def order_controls(s: Settings) -> list[Control]:
 
 
 def decay_controls() -> list[Control]:
-    return ["scale", Group("Another decay or α", ["decay", "alpha"])]
+    return ["scale", FOLDED_DECAY]
 
 
 def next_shuffle(s: Settings) -> dict[str, int]:

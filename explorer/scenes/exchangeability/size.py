@@ -24,7 +24,7 @@ from explorer.scenes.exchangeability.settings import (
 )
 from explorer.scenes.exchangeability.trade import who_moves
 from explorer.theme import ACCENT, INK, MUTED
-from explorer.timed import Party, parameter_label
+from explorer.timed import Party
 from explorer.timelines.curves import Curve, log_curves
 from explorer.timelines.link_graph import customer_names
 from explorer.timelines.possible_links import possible_links
@@ -93,7 +93,7 @@ def plot(s: Settings, scales: Floats, distances: Floats, moved: float) -> Pictur
     area = Lines("area", [x[0], *x, x[-1]], [0, *distances, 0], 0, fill=0.13, colour=ACCENT)
     line = Curve("curve", distances, ACCENT, moved)
     title = "Total variation under this permutation"
-    picture = log_curves("curve", title, scales, [line], s.scale, parameter_label(s.decay), (0, top))
+    picture = log_curves("curve", title, scales, [line], s.scale, DECAYS[s.decay].label, (0, top))
     drop = Lines("drop", [here, here], [0, moved], 1.5, dashed=True, colour=ACCENT)
     drawn = [layer for layer in picture.layers if layer.id != "slider"]
     layers = [strips, area, drop, *drawn, *ends(x[0], x[-1], top), label]
