@@ -5,7 +5,7 @@ import sys
 import threading
 import tomllib
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -44,8 +44,7 @@ def options() -> dict[str, Any]:
 def load_everything() -> None:
     """Imports the pages and the library before any thread starts: two threads importing can deadlock."""
     for page in app.PAGES:
-        with suppress(Exception):  # Reported when the page is opened.
-            page.load()
+        page.load()
     for name in dir(ddcrp):
         getattr(ddcrp, name)
 

@@ -28,7 +28,7 @@ export class Presenter {
     else if (document.fullscreenElement) document.exitFullscreen();
   }
 
-  /** Steps through the animation, and past either end of it to the next tab or page. */
+  /** Steps through the animation, and on to the next tab, the answer, and the next page. */
   click(by) {
     const { clock, channel } = this.stage;
     if (channel && !channel.idle) return;
@@ -40,9 +40,10 @@ export class Presenter {
   }
 
   turn(by, frame) {
-    const { clock, navigation, store, view } = this.stage;
+    const { clock, navigation, question, store, view } = this.stage;
     const tabs = view?.tabs ? store.specs[view.tabs].options.map(([value]) => value) : [];
     const next = tabs.length && tabs[tabs.indexOf(store.get(view.tabs)) + by];
+    if (!next && by > 0 && question.reveal()) return;
     if (!next) return navigation.turn(by, `&frame=${frame}`);
     clock.cue = frame;
     store.set(view.tabs, next);

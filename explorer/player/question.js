@@ -2,6 +2,8 @@
 import { button } from "./controls.js";
 import { h } from "./dom.js";
 
+const NO_PICK = -1;
+
 export class Question {
   element = h("section", { class: "question", "aria-label": "Predict" });
   picked = null;
@@ -26,6 +28,13 @@ export class Question {
     this.element.scrollIntoView({ block: "nearest" });
   }
 
+  /** Shows the answer with no pick, for a presenter. Returns false if there is nothing left to show. */
+  reveal() {
+    if (!this.spec || this.picked !== null) return false;
+    this.pick(NO_PICK);
+    return true;
+  }
+
   render() {
     const { prompt, options } = this.spec;
     const choices = options.map((text, i) => h("button", { onclick: () => this.pick(i) }, text));
@@ -36,9 +45,8 @@ export class Question {
   revealed() {
     const { options, answer, why, show } = this.spec;
     const right = this.picked === answer;
-    const verdict = right
-      ? `Right: ${options[answer]}`
-      : `You said ${options[this.picked]}. Answer: ${options[answer]}`;
+    const said = this.picked === NO_PICK ? "" : `You said ${options[this.picked]}. `;
+    const verdict = right ? `Right: ${options[answer]}` : `${said}Answer: ${options[answer]}`;
     const actions = h(
       "div",
       { class: "inline" },
@@ -49,7 +57,7 @@ export class Question {
       demonstration.update(show);
       actions.prepend(demonstration.element);
     }
-    const heading = h("strong", { class: right ? "good" : "bad" }, verdict);
+    const heading = h("strong", { class: right || !said ? "good" : "bad" }, verdict);
     return [h("p", { class: "why", tabindex: -1 }, heading, h("span", {}, why)), actions];
   }
 }

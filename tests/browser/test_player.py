@@ -175,6 +175,7 @@ def test_a_clicker_walks_through_the_animation_and_on_to_the_next_page(app):
     assert app.press("p").page.evaluate(size) > 1.2 * usual
     assert not app.page.locator(".about").is_visible()
     assert [app.press("PageDown").frame for _ in range(2)] == [2, 3]
+    assert app.press("PageDown").text(".why").startswith("Answer: 1 in 4")
     assert app.press("PageDown").text("h1") != "Links make tables"
     assert (app.press("PageUp").text("h1"), app.frame) == ("Links make tables", 25)
     assert app.press("Escape").page.locator(".about").is_visible()
