@@ -34,11 +34,11 @@ class Gaussian(Likelihood):
     scale: Any = None
 
     def __post_init__(self) -> None:
-        checks.positive("kappa", self.kappa)
+        checks.field(self, "kappa")
         if self.mean is not None:
             checks.finite_numbers("mean", self.mean, (0, 1))
         if self.dof is not None:
-            checks.positive("dof", self.dof)
+            checks.field(self, "dof")
         if self.scale is not None:
             _check_scale(checks.finite_numbers("scale", self.scale, (0, 1, 2)))
 
@@ -115,6 +115,8 @@ def _formula(d: int) -> Formula:
         term = size_term(n, d, kappa, dof, log_det, at(scale, triangle))
         return term - 0.5 * (dof + n) * (log_growth + math.log(growth))
 
+    # Cached machine code is found by its name, which must therefore differ with d.
+    formula.__name__ = f"formula_{d}"
     return formula
 
 

@@ -21,7 +21,7 @@ _LEAST_WORK, _LEAST_SHARE = 1000, 0.15
 _MOST_WORK, _MOST_SHARE = 1_000_000, 0.6
 # What a sweep costs beyond the scores that the kernel counts.
 _WORK_A_CUSTOMER, _WORK_A_PAIR, _PASSES_IN_A_BRIDGE = 40, 0.6, 3
-_FIRST_TRIES = 5.0
+_FIRST_TRIES = 8.0
 
 
 class Effort:
@@ -41,7 +41,7 @@ class Effort:
         if done not in self._reviews:
             return
         began = self._reviews[self._reviews.index(done) - 1]
-        if self._auto:
+        if self._auto and done >= _SHORTEST_STAGE:
             # The first stage starts far from the posterior, so only its second half says how chains mix.
             self._retune(np.concatenate(traces, axis=1)[:, began or done // 2 :])
         if self._states[0].regroup and done == self._warmup:
@@ -91,7 +91,7 @@ def _autocorrelation_time(traces: Floats) -> float:
     """The worst of the traces ``(chains, draws, K)``, by batch means. Chains that disagree count as slow."""
     traces = traces[..., np.ptp(traces, axis=(0, 1)) > 1e-9 * np.abs(traces).max(axis=(0, 1))]
     chains, draws, count = traces.shape
-    if draws < 8 or count == 0:
+    if count == 0:
         return 0.0
 
     def by_batches(batches: int) -> float:

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ddcrp.decays import Window
 from ddcrp.prior import Prior
 
 # A learned window stops at the width that reaches this many pairs, or this many for each customer.
@@ -45,7 +44,7 @@ class Learning:
             low, high = _default_range(survey, decay.parameter)
         else:
             low, high = np.clip(self.decay.support(), math.exp(-_LOG_LIMIT), math.exp(_LOG_LIMIT))
-        if isinstance(decay, Window):
+        if decay.reach < np.inf:
             widest = _widest_window(survey)
             if widest <= low:
                 raise ValueError(f"learn_decay allows no width under {low:g}, and so reaches too many pairs")
@@ -60,7 +59,7 @@ class Learning:
     def narrowest_start(self) -> Prior:
         """A prior whose draws every chain can start from."""
         decay, width = self.prior.decay, self.start_values(1)[1]
-        if width is None or not isinstance(decay, Window):
+        if decay is None or width is None or decay.reach == np.inf:
             return self.prior
         return self.prior.replace(decay=decay.with_parameter(width))
 

@@ -62,8 +62,12 @@ class Layout:
         rows = {"starts": starts, "ends": starts[1:], "columns": columns, "weights": weights}
         # Moves between partitions guess the weights as if they fell exponentially along the order.
         proxy = {"times": np.arange(self.n), "rate": 1 / self._typical_gap(starts, columns, weights)}
-        longest = np.diff(starts).max()
-        return rows | proxy | {"lazy": bool(longest > LONG_ROW), "longest_row": longest}
+        longest, flat = np.diff(starts).max(), bool(weights.min(initial=1.0) == 1)
+        return (
+            rows
+            | proxy
+            | {"flat": flat, "lazy": bool(longest > LONG_ROW) and not flat, "longest_row": longest}
+        )
 
     def _typical_gap(self, starts: Longs, columns: Ints, weights: Floats) -> float:
         row = np.argmax(np.diff(starts))

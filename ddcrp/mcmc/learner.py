@@ -50,7 +50,7 @@ class Learner:
             s.decay_tries, s.other_weights, s.distances = _MOST_TRIES, s.weights, distances.values
             return
         s.decay_tries = min(_MOST_TRIES, _PAIRS_A_SWEEP / max(pairs, 1))
-        s.weights, s.other_weights = np.empty(pairs), np.empty(pairs)
+        s.weights, s.other_weights, s.flat = np.empty(pairs), np.empty(pairs), False
         buffers = s.weights, s.other_weights
 
         def reweigh(log_decay: float) -> float:

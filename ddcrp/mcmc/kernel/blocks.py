@@ -13,7 +13,7 @@ from ddcrp.mcmc.kernel.pieces import NO_GATES, attach, detach, is_gate, walk_pie
 from ddcrp.mcmc.kernel.state import NOBODY, State
 from ddcrp.mcmc.kernel.tables import spare
 
-_LEAST_MEAN_PIECE = 24
+_LEAST_MEAN_PIECE = 20
 
 
 @inlined

@@ -8,7 +8,7 @@ import math
 
 from ddcrp.compiled import helper, inlined, section
 from ddcrp.mcmc.kernel.choice import above_exp, choose, favourite, log_total
-from ddcrp.mcmc.kernel.rows import TINY, log_of, pick_edge, sum_by_table, sum_far_by_table, take_mass
+from ddcrp.mcmc.kernel.rows import TINY, log_of, pick_edge, sum_by_table, sum_far_by_table
 from ddcrp.mcmc.kernel.running import log_fade
 from ddcrp.mcmc.kernel.state import NOBODY, State, uniform
 from ddcrp.mcmc.kernel.tables import piece_overlap, score_with_piece, spare
@@ -42,7 +42,7 @@ def _gain_bound(s: State) -> float:
 def _offer_row(s: State, i: int) -> tuple[int, int, float]:
     """Offer the near part of a stored row. Return the count, where the far part starts, and its log bound."""
     weights, first, end = s.weights, s.starts[i], s.ends[i]
-    count, floor, bound = 1, TINY, math.inf
+    floor, bound = TINY, math.inf
     if s.lazy and end - first > LONG_ROW:
         bound = _gain_bound(s)
         # Any guess at the near total is valid. A good one keeps both parts cheap.
@@ -54,10 +54,9 @@ def _offer_row(s: State, i: int) -> tuple[int, int, float]:
         for step in (64, 8, 1):
             while stop + step < end and weights[stop + step - 1] >= floor:
                 stop += step
-    count = sum_by_table(s, first, stop, count)
+    count = sum_by_table(s, first, stop)
     for k in range(1, count):
-        s.masses[k], s.offsets[k] = take_mass(s, s.offered[k]), 0.0
-        s.log_odds[k] = gain(s, s.offered[k])
+        s.offsets[k], s.log_odds[k] = 0.0, gain(s, s.offered[k])
     if stop == end:
         return count, stop, -math.inf
     return count, stop, bound + log_of(weights[stop]) + math.log(end - stop)
@@ -95,7 +94,6 @@ def _offer_far(s: State, i: int, count: int, far: int) -> int:
         return count + far
     end = sum_far_by_table(s, far, s.ends[i], count)
     for k in range(count, end):
-        s.masses[k] = take_mass(s, s.offered[k])
         s.log_odds[k] = s.offsets[k] + gain(s, s.offered[k])
     return end
 

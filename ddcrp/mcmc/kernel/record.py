@@ -5,9 +5,9 @@ import math
 from ddcrp.arrays import Floats, Ints
 from ddcrp.compiled import at, call, compiled, helper, inlined
 from ddcrp.mcmc.kernel.closed import times
-from ddcrp.mcmc.kernel.rows import take_mass
+from ddcrp.mcmc.kernel.rows import lane, take_mass
 from ddcrp.mcmc.kernel.running import log_fade
-from ddcrp.mcmc.kernel.state import LANES, State, uniform
+from ddcrp.mcmc.kernel.state import State, uniform
 
 TRACES = ("log_joint", "n_tables", "largest_table", "log_alpha", "log_decay", "log_marginal", "fingerprint")
 
@@ -16,7 +16,7 @@ TRACES = ("log_joint", "n_tables", "largest_table", "log_alpha", "log_decay", "l
 def log_link_weights(s: State) -> float:
     """``Σ log w`` over the links that are not self-links."""
     links, product, logs = s.links, 1.0, 0.0
-    for i in range(s.n):
+    for i in range(0 if s.flat else s.n):
         if s.running:
             logs += log_fade(s, i, links[i])
         elif links[i] != i:
@@ -33,7 +33,7 @@ def _fingerprint(s: State) -> float:
     """A fixed, random-looking sum over the pairs who sit together. It tells mirrored partitions apart."""
     total = 0.0
     for i in range(s.n):
-        s.lanes[LANES * s.labels[i] + (i & (LANES - 1))] += (i * i * 2654435761 >> 9 & 1023) - 511.5
+        s.lanes[lane(s.labels[i], i)] += (i * i * 2654435761 >> 9 & 1023) - 511.5
     for table in range(s.rows_used):
         total += take_mass(s, table) ** 2
     return total
@@ -46,7 +46,7 @@ def _record(s: State, offsets: Ints, traces: Floats) -> None:
     for i in range(s.n):
         offsets[i] = links[i] - i
         self_links += links[i] == i
-        lanes[LANES * labels[i] + (i & (LANES - 1))] += 1
+        lanes[lane(labels[i], i)] += 1
     for table in range(s.rows_used):
         largest = max(largest, take_mass(s, table))
         log_marginal += s.scores[table]

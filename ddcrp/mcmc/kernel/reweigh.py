@@ -36,11 +36,13 @@ def weigh(s: State) -> None:
     elif s.reweigh:
         call(s.reweigh, s.log_decay)
         for i in range(s.n):
-            e, total, negligible = s.starts[i], 0.0, 1e-17 / s.n
-            while e < s.ends[i] and s.weights[e] > negligible * total:
+            e, end, total, negligible = s.starts[i], s.starts[i + 1], 0.0, 1e-17 / s.n
+            while end > e and s.weights[end - 1] == -math.inf:
+                end -= 1
+            while e < end and s.weights[e] > negligible * total:
                 total += s.weights[e]
                 e += 1
-            s.totals[i] = total
+            s.ends[i], s.totals[i] = end, total
     else:
         _fit_window(s, math.exp(s.log_decay))
 

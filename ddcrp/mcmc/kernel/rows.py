@@ -5,7 +5,7 @@ A weight under ``TINY`` is stored as its logarithm, which its sign tells apart. 
 
 import math
 
-from ddcrp.compiled import helper, inlined
+from ddcrp.compiled import helper, inlined, section
 from ddcrp.mcmc.kernel.state import LANES, State, below, uniform
 
 LOG_TINY = -500.0
@@ -29,39 +29,80 @@ def _relative(weight: float, offset: float) -> float:
 
 
 @inlined
-def sum_by_table(s: State, first: int, end: int, count: int) -> int:
-    """Add plain weights to their tables' lanes, append new tables to ``offered``, and return their count."""
-    labels, columns, weights, lanes, is_offered = s.labels, s.columns, s.weights, s.lanes, s.is_offered
+def lane(table: int, e: int) -> int:
+    """Neighbours often share a table. Separate lanes save each addition from waiting for the last."""
+    return LANES * table + (e & (LANES - 1))
+
+
+@section
+def sum_by_table(s: State, first: int, end: int) -> int:
+    """Offer, from candidate 1 on, the tables that these plain weights lead to. Return the candidate count."""
+    if s.flat:
+        return _count_by_table(s, first, end)
+    labels, columns, weights, lanes, is_offered, count = (
+        s.labels,
+        s.columns,
+        s.weights,
+        s.lanes,
+        s.is_offered,
+        1,
+    )
+    if 8 * s.rows_used < end - first:
+        # With few tables, looking at them all afterwards is quicker than noticing each new one.
+        for e in range(first, end):
+            lanes[lane(labels[columns[e]], e)] += weights[e]
+        for table in range(s.rows_used + 1):
+            s.offered[count], s.masses[count] = table, take_mass(s, table)
+            count += s.masses[count] > 0
+        return count
     for e in range(first, end):
         table = labels[columns[e]]
         if not is_offered[table]:
-            is_offered[table] = 1
+            is_offered[table], s.offered[count] = 1, table
+            count += 1
+        lanes[lane(table, e)] += weights[e]
+    for k in range(1, count):
+        s.masses[k] = take_mass(s, s.offered[k])
+    return count
+
+
+@section
+def _count_by_table(s: State, first: int, end: int) -> int:
+    labels, columns, counts, count = s.labels, s.columns, s.is_offered, 1
+    for e in range(first, end):
+        table = labels[columns[e]]
+        seen = counts[table]
+        counts[table] = seen + 1
+        if seen == 0:
             s.offered[count] = table
             count += 1
-        # Neighbours often share a table. Separate lanes save each addition from waiting for the last.
-        lanes[LANES * table + (e & (LANES - 1))] += weights[e]
+    for k in range(1, count):
+        s.masses[k], counts[s.offered[k]] = counts[s.offered[k]], 0
     return count
 
 
 @helper
 def sum_far_by_table(s: State, first: int, end: int, count: int) -> int:
-    """The same for weights of any size, each relative to the heaviest at its table."""
+    """The same from candidate ``count`` on, for weights of any size, each table with its own offset."""
+    start = count
     for e in range(first, end):
         table = s.labels[s.columns[e]]
         if not s.is_offered[table]:
             s.is_offered[table] = count
             s.offered[count], s.offsets[count] = table, _offset(s.weights[e])
             count += 1
-        s.lanes[LANES * table + (e & (LANES - 1))] += _relative(s.weights[e], s.offsets[s.is_offered[table]])
+        s.lanes[lane(table, e)] += _relative(s.weights[e], s.offsets[s.is_offered[table]])
+    for k in range(start, count):
+        s.masses[k] = take_mass(s, s.offered[k])
     return count
 
 
 @inlined
 def take_mass(s: State, table: int) -> float:
     mass = 0.0
-    for lane in range(LANES):
-        mass += s.lanes[LANES * table + lane]
-        s.lanes[LANES * table + lane] = 0.0
+    for k in range(LANES):
+        mass += s.lanes[lane(table, k)]
+        s.lanes[lane(table, k)] = 0.0
     s.is_offered[table] = 0
     return mass
 

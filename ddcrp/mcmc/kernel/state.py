@@ -41,6 +41,8 @@ class State(Struct):
     running: bool
     times: Floats
     rate: float
+    # Whether every stored weight is 1.
+    flat: bool
     starts: Longs
     ends: Longs
     columns: Ints

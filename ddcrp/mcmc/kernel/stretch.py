@@ -10,25 +10,25 @@ from ddcrp.compiled import section
 from ddcrp.mcmc.kernel.choice import choose
 from ddcrp.mcmc.kernel.draw import gain
 from ddcrp.mcmc.kernel.regroup import commit, gather, prior_change
-from ddcrp.mcmc.kernel.rows import TINY, take_mass
-from ddcrp.mcmc.kernel.state import LANES, NOBODY, State, uniform
+from ddcrp.mcmc.kernel.rows import TINY, lane, take_mass
+from ddcrp.mcmc.kernel.state import NOBODY, State, uniform
 from ddcrp.mcmc.kernel.tables import add_to_piece, clear_piece, score_parts
 
 _LOOK = 128
 
 
 @section
-def _guess_weights(s: State, i: int, low: int, high: int) -> None:
+def _guess_weights(s: State, low: int, high: int) -> None:
     """Sum into the lanes each table's weight on the stretch, from up to ``_LOOK`` customers either side."""
     labels, lanes, fades = s.labels, s.lanes, s.fades
     weight = 1.0
     for j in range(low - 1, max(low - 1 - _LOOK, -1), -1):
         weight = max(weight * fades[j + 1], TINY)
-        lanes[LANES * labels[j] + (j & (LANES - 1))] += weight
+        lanes[lane(labels[j], j)] += weight
     weight = 1.0
     for j in range(high + 1, min(high + 1 + _LOOK, s.n)):
         weight = max(weight * fades[j], TINY)
-        lanes[LANES * labels[j] + (j & (LANES - 1))] += weight
+        lanes[lane(labels[j], j)] += weight
 
 
 @section
@@ -43,7 +43,7 @@ def move_stretch(s: State, i: int, low: int, high: int) -> None:
             s.is_offered[s.labels[j]] = 1
     s.whole = s.heads[old] >= low and s.tails[old] <= high
     score_parts(s)
-    _guess_weights(s, i, low, high)
+    _guess_weights(s, low, high)
     s.offered[0], s.masses[0], s.log_odds[0] = NOBODY, 1.0, s.log_alpha
     count, now = 1, 0 if s.whole else NOBODY
     for table in range(s.rows_used):

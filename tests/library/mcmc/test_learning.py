@@ -1,10 +1,12 @@
+from dataclasses import dataclass
+
 import numpy as np
 import pytest
 from scipy import stats
 
 import ddcrp
 from ddcrp import Prior, datasets
-from ddcrp.decays import Constant, Exponential, Logistic, Window
+from ddcrp.decays import Constant, Decay, Exponential, Logistic, Window
 from ddcrp.diagnostics import ess
 from ddcrp.distances import Euclidean, Time
 from ddcrp.likelihoods import Gaussian, GaussianKnownVariance, Multinomial
@@ -16,6 +18,24 @@ TIMES = [0.0, 1.0, 2.5, 4.5]
 X = np.array([-1.5, -1.0, 2.0, -1.2])
 WORDS = np.array([[4, 0, 1], [3, 1, 0], [0, 5, 1], [4, 1, 1]])
 KNOWN = GaussianKnownVariance(0.7, 0, 2)
+
+
+@dataclass(frozen=True)
+class Tent(Decay):
+    """A user's own decay, which ends at its parameter."""
+
+    width: float
+    parameter_name = "width"
+
+    @property
+    def reach(self):
+        return self.width
+
+    def log_of_finite(self, d):
+        with np.errstate(divide="ignore"):
+            return np.log(np.maximum(1 - d / self.width, 0))
+
+
 SHAPES = {
     Exponential: lambda d, a: np.exp(-d / a),
     Window: lambda d, a: d < a,
@@ -95,6 +115,15 @@ def test_the_decay_alone_is_learned_from_words_with_cycles(decay):
     _assert_means(
         fit, _quadrature(SHAPES[decay], False, WORDS, lambda r: marginals.multinomial(r, 0.5), *grids)
     )
+
+
+@pytest.mark.parametrize("sequential", [True, False])
+def test_a_decay_of_ones_own_is_learned_beyond_its_first_reach(sequential):
+    fit = ddcrp.gibbs(
+        Prior(Time(TIMES, sequential), Tent(1.2), 0.4), KNOWN, X, draws=3000, learn_decay=True, seed=0
+    )
+    grids = np.array([0.4]), _grid(stats.loguniform(*fit.learned.decay_range), 2000)
+    _assert_means(fit, _quadrature(lambda d, a: np.maximum(1 - d / a, 0), sequential, X, _known, *grids))
 
 
 def test_without_data_a_wide_two_way_window_follows_its_hyperprior():
