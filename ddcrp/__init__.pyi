@@ -1,5 +1,6 @@
 from . import datasets as datasets
 from . import decays as decays
+from . import diagnostics as diagnostics
 from . import distances as distances
 from . import exchangeability as exchangeability
 from . import files as files
@@ -13,15 +14,14 @@ from . import summaries as summaries
 from .enumeration.law import exact as exact
 from .enumeration.result import Exact as Exact
 from .language import language_log_likelihood as language_log_likelihood
-from .meanfield.result import Approximation as Approximation
-from .meanfield.run import variational as variational
-from .meanfield.run import variational_steps as variational_steps
-from .prior import Prior as Prior
-from . import diagnostics as diagnostics
 from .mcmc.batch import Batch as Batch
 from .mcmc.fit import Fit as Fit
 from .mcmc.gibbs import gibbs as gibbs
 from .mcmc.sampler import Sampler as Sampler
 from .mcmc.steps import GibbsStep as GibbsStep
 from .mcmc.steps import gibbs_steps as gibbs_steps
+from .meanfield.result import Approximation as Approximation
+from .meanfield.run import variational as variational
+from .meanfield.run import variational_steps as variational_steps
+from .prior import Prior as Prior
 from .warming import warm_up as warm_up

@@ -1,12 +1,13 @@
 """Argument checks. Each returns the value in the form that the library uses, or names what is wrong."""
 
 import math
+from collections.abc import Callable
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
 import numpy as np
 
-from ddcrp.arrays import Floats, Longs
+from ddcrp.arrays import Flags, Floats, Longs
 
 T = TypeVar("T")
 
@@ -22,7 +23,7 @@ def instance(name: str, value: object, kind: type[T], example: str) -> T:
 
 
 def finite(name: str, value: Any) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real):
+    if isinstance(value, bool | np.timedelta64) or not isinstance(value, Real):
         raise TypeError(f"{name} must be a number, not {value!r}")
     if not math.isfinite(value):
         raise ValueError(f"{name} must be finite, not {value}")
@@ -35,8 +36,15 @@ def positive(name: str, value: Any) -> float:
     return float(value)
 
 
+def field(owner: object, name: str, check: Callable[[str, Any], float] = positive) -> None:
+    """Check a number in a frozen dataclass. A NumPy scalar becomes Python's, whose sums cannot wrap round."""
+    value = getattr(owner, name)
+    check(name, value)
+    object.__setattr__(owner, name, value if isinstance(value, int) else float(value))
+
+
 def count(name: str, value: Any, least: int = 1) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral):
+    if isinstance(value, bool | np.timedelta64) or not isinstance(value, Integral):
         raise TypeError(f"{name} must be a whole number, not {value!r}")
     if int(value) < least:
         raise ValueError(f"{name} must be at least {least}, not {value}")
@@ -47,6 +55,14 @@ def flag(name: str, value: object) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise TypeError(f"{name} must be True or False, not {value!r}")
     return bool(value)
+
+
+def choice(name: str, value: Any, options: tuple[Any, ...], *others: str) -> Any:
+    """``others`` are further kinds of value that the caller has already ruled out."""
+    if not isinstance(value, str | None) or value not in options:
+        *most, last = [*(repr(option) for option in options if option is not None), *others]
+        raise ValueError(f"{name} must be {', '.join(most)} or {last}, not {value!r}")
+    return value
 
 
 def generator(seed: Any) -> np.random.Generator:
@@ -62,8 +78,8 @@ def numbers(name: str, values: Any, ndim: tuple[int, ...] = (1,)) -> Floats:
         raw = np.asarray(values)
         if raw.dtype.kind in "cmMUS":
             raise TypeError(f"found values of type {raw.dtype}")
-        if raw.dtype == object and hasattr(values, "isna"):
-            raw = np.where(np.asarray(values.isna()), np.nan, raw)
+        if raw.dtype == object:
+            raw = np.where(missing(raw), np.nan, raw)
         array = np.array(raw, dtype=float, order="C")
     except (TypeError, ValueError) as error:
         raise TypeError(f"{name} must be an array of real numbers: {error}") from None
@@ -75,6 +91,15 @@ def numbers(name: str, values: Any, ndim: tuple[int, ...] = (1,)) -> Floats:
     if array.size == 0:
         raise ValueError(f"{name} is empty")
     return array
+
+
+def missing(values: np.ndarray) -> Flags:
+    """Where an array holds NaN, None or one of pandas' marks for a missing value."""
+    if values.dtype != object:
+        return np.asarray(values != values)
+    import pandas as pd
+
+    return np.asarray(pd.isna(values))
 
 
 def every(name: str, values: Any, good: Any, wanted: str, owners: np.ndarray | None = None) -> None:
@@ -112,6 +137,12 @@ def links(name: str, values: Any, n: int) -> Longs:
 def square(name: str, shape: tuple[int, ...]) -> None:
     if len(shape) != 2 or shape[0] != shape[1] or shape[0] == 0:
         raise ValueError(f"{name} must be a square matrix, but has shape {shape}")
+
+
+def sample_size(size: Any, n: int, most: int) -> int:
+    if count("size", size) * n > most:
+        raise ValueError(f"size × N is limited to {most:,}; draw in several parts")
+    return int(size)
 
 
 def matrix_size(name: str, n: int) -> None:

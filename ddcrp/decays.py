@@ -10,6 +10,9 @@ import numpy as np
 from ddcrp import checks
 from ddcrp.arrays import Floats
 
+# Times 0.1 or an hour apart are not exactly so in binary, and rounding must not let some such gaps in.
+_EDGE_OF_WINDOW = 1 - 1e-9
+
 
 @dataclass(frozen=True)
 class Decay(ABC):
@@ -62,14 +65,14 @@ class Window(Decay):
     parameter_name = "width"
 
     def __post_init__(self) -> None:
-        checks.positive("width", self.width)
+        checks.field(self, "width")
 
     @property
     def reach(self) -> float:
-        return self.width
+        return self.width * _EDGE_OF_WINDOW
 
     def log_of_finite(self, d: Floats) -> Floats:
-        return np.where(d < self.width, 0.0, -np.inf)
+        return np.where(d < self.reach, 0.0, -np.inf)
 
 
 @dataclass(frozen=True)
@@ -80,10 +83,11 @@ class Exponential(Decay):
     parameter_name = "scale"
 
     def __post_init__(self) -> None:
-        checks.positive("scale", self.scale)
+        checks.field(self, "scale")
 
     def log_of_finite(self, d: Floats) -> Floats:
-        return d / -self.scale
+        with np.errstate(over="ignore"):
+            return d / -self.scale
 
 
 @dataclass(frozen=True)
@@ -95,8 +99,8 @@ class Logistic(Decay):
     parameter_name = "midpoint"
 
     def __post_init__(self) -> None:
-        checks.finite("midpoint", self.midpoint)
-        checks.positive("softness", self.softness)
+        checks.field(self, "midpoint", checks.finite)
+        checks.field(self, "softness")
 
     def log_of_finite(self, d: Floats) -> Floats:
         # np.logaddexp is the same, but is not vectorised, and so is several times slower.

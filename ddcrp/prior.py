@@ -62,7 +62,9 @@ class Prior:
     @classmethod
     def crp(cls, n: int, alpha: float) -> Self:
         """The ordinary CRP: equal weight on every earlier row."""
-        return cls(Time(np.arange(checks.count("n", n))), Constant(), alpha)
+        if checks.count("n", n) > checks.MAX_CELLS:
+            raise ValueError(f"n is limited to {checks.MAX_CELLS:,}, not {n:,}")
+        return cls(Time(np.arange(n)), Constant(), alpha)
 
     def replace(self, *, alpha: float | None = None, decay: Decay | None = None) -> "Prior":
         """The same prior with another α or decay."""
@@ -120,13 +122,11 @@ class Prior:
         """``P(c_i = j)``: ``(N, N)`` with rows that sum to 1, or the ``(N,)`` row of one customer."""
         if customer is None:
             return np.exp(self.log_weight_matrix() - self.log_normalisers[:, None])
-        return np.exp(self.log_weight_row(customer) - self.log_normalisers[customer])
+        return np.exp(self.log_weight_row(customer) - self.log_normalisers[int(customer)])
 
     def sample(self, size: int, seed: Any = None) -> Draws:
         """Independent draws. One seed uses the same random numbers whatever α and the decay are."""
-        size, rng = checks.count("size", size), checks.generator(seed)
-        if size * self.n > 10 * checks.MAX_CELLS:
-            raise ValueError(f"size × N is limited to {10 * checks.MAX_CELLS:,}; draw in several parts")
+        size, rng = checks.sample_size(size, self.n, 10 * checks.MAX_CELLS), checks.generator(seed)
         alone = np.exp(np.log(self.alpha) - self.log_normalisers)
         alone[self.store.log_totals == -np.inf] = 1.0
         links = np.empty((size, self.n), dtype=np.int32)
@@ -148,7 +148,7 @@ class Prior:
         if labels.ndim != 1:
             raise ValueError(f"labels must be one partition, but has shape {labels.shape}")
         checks.one_each("labels", len(labels), self.n)
-        checks.every("labels", labels, labels == labels, "names of tables")
+        checks.every("labels", labels, ~checks.missing(labels), "names of tables")
         labels = partitions.canonical(labels)
         if self.order is None:
             return self._log_weight_with_cycles(labels) - float(self.log_normalisers.sum())

@@ -21,10 +21,16 @@ class Weights(ABC):
     n: int
     #: An order in which all weight is on earlier customers, or None if links can form cycles.
     order: Longs | None
-    #: Sparse rows of log weights, heaviest first.
-    pairs: Pairs
-    #: ``log Σ_j w_ij`` for each customer.
-    log_totals: Floats
+
+    @property
+    @abstractmethod
+    def pairs(self) -> Pairs:
+        """Sparse rows of log weights, heaviest first."""
+
+    @property
+    @abstractmethod
+    def log_totals(self) -> Floats:
+        """``log Σ_j w_ij`` for each customer."""
 
     @abstractmethod
     def log_rows(self, rows: Longs) -> Floats:
@@ -48,11 +54,15 @@ class StoredWeights(Weights):
 
     def __init__(self, pairs: Pairs, order: Longs | None = None) -> None:
         self.n = pairs.n
-        self.pairs = pairs
+        self._pairs = pairs
         self.order = pairs.topological_order() if order is None else order
 
+    @property
+    def pairs(self) -> Pairs:
+        return self._pairs
+
     @cached_property
-    def log_totals(self) -> Floats:  # type: ignore[override]
+    def log_totals(self) -> Floats:
         return self.pairs.log_sums(self.pairs.values)
 
     def log_rows(self, rows: Longs) -> Floats:
@@ -97,12 +107,12 @@ class RunningWeights(Weights):
         self._age = rate * (time.times - time.times.min())
 
     @cached_property
-    def pairs(self) -> Pairs:  # type: ignore[override]
+    def pairs(self) -> Pairs:
         gaps = self.time.pairs()
         return gaps._replace(values=-self.rate * gaps.values)
 
     @cached_property
-    def log_totals(self) -> Floats:  # type: ignore[override]
+    def log_totals(self) -> Floats:
         return self.log_at_own_table(np.zeros(self.n, dtype=np.int32))
 
     def log_rows(self, rows: Longs) -> Floats:
@@ -130,14 +140,19 @@ class RunningWeights(Weights):
         return np.multiply(-self.rate, gaps, out=np.full(gaps.shape, -np.inf), where=gaps < np.inf)
 
 
+def runs_on_sums(distance: Distance, decay: Decay) -> bool:
+    """Whether running sums stand in for the pairs: back in time, for a constant or exponential decay."""
+    if not (isinstance(distance, Time) and distance.sequential):
+        return False
+    if type(decay) is Exponential:
+        return bool(np.ptp(distance.times) < _MAX_SCALES_IN_SPAN * decay.scale and decay.scale > 1e-300)
+    return type(decay) is Constant
+
+
 def from_decay(distance: Distance, decay: Decay) -> Weights:
-    order = None
-    if isinstance(distance, Time) and distance.sequential:
-        order = distance.order
-        if type(decay) is Constant:
-            return RunningWeights(distance, 0.0)
-        if type(decay) is Exponential and np.ptp(distance.times) < _MAX_SCALES_IN_SPAN * decay.scale:
-            return RunningWeights(distance, 1 / decay.scale)
+    if isinstance(distance, Time) and runs_on_sums(distance, decay):
+        return RunningWeights(distance, 1 / (decay.parameter or np.inf))
+    order = distance.order if isinstance(distance, Time) and distance.sequential else None
     pairs = distance.pairs(decay.reach)
     logs = decay.log_of_finite(pairs.values)
     if isinstance(decay, Function) or logs.min(initial=0.0) == -np.inf:
@@ -148,6 +163,8 @@ def from_decay(distance: Distance, decay: Decay) -> Weights:
 def from_matrix(weights: Any) -> Weights:
     if not sparse.issparse(weights):
         weights = checks.numbers("weights", weights, (2,))
+    elif weights.dtype.kind == "c":
+        raise TypeError(f"weights must be real numbers, not {weights.dtype}")
     checks.square("weights", weights.shape)
     entries = sparse.coo_array(weights, dtype=float, copy=True)
     check_count(entries.nnz)

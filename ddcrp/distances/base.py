@@ -42,10 +42,14 @@ class Distance(ABC):
         block[np.arange(size), rows] = np.inf
         return block
 
+    def estimate_pairs(self, reach: float) -> float:
+        """About how many pairs have ``d < reach``, without finding them."""
+        return self.n * float(np.mean(np.sum(self.survey() < reach, axis=1)))
+
     def pairs(self, reach: float = np.inf) -> Pairs:
         """The pairs with ``d < reach``, each row nearest first. Too many are refused before they are made."""
         if self.n * self.n > checks.MAX_CELLS:
-            check_count(self.n * float(np.mean(np.sum(self.survey() < reach, axis=1))))
+            check_count(self.estimate_pairs(reach))
         if reach == np.inf or self.n <= _ALWAYS_DENSE:
             return Pairs.from_dense(self.n, self.from_rows, reach)
         return self.search(reach)

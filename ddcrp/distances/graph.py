@@ -1,5 +1,6 @@
 """Distance in a network."""
 
+from collections.abc import Iterator, Set
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ class Graph(Distance):
     def __init__(self, edges: Any, n: int, directed: bool = False) -> None:
         self.n = checks.count("n", n)
         self.directed = checks.flag("directed", directed)
+        edges = list(edges) if isinstance(edges, Iterator | Set) else edges
         if hasattr(edges, "__len__") and len(edges) == 0:
             self.edges = np.empty((0, 2), dtype=np.int64)
         else:

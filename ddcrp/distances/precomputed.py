@@ -20,7 +20,7 @@ class Precomputed(Distance):
         checks.square("matrix", self._matrix.shape)
         np.fill_diagonal(self._matrix, 0.0)
         largest = np.max(self._matrix, where=np.isfinite(self._matrix), initial=0.0)
-        checks.every("matrix", self._matrix, self._matrix >= -_ROUNDING * largest, "zero or more")
+        checks.every("matrix", self._matrix, self._matrix >= -_ROUNDING * min(largest, 2), "zero or more")
         np.maximum(self._matrix, 0.0, out=self._matrix)
         self.n = len(self._matrix)
 

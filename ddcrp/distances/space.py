@@ -57,13 +57,15 @@ class Euclidean(_Points):
 
     def __init__(self, points: Any) -> None:
         array = checks.finite_numbers("points", points, (1, 2))
-        super().__init__(array.reshape(len(array), -1))
+        # Squares of huge or tiny numbers leave the range of a float. Dividing by a power of two is exact.
+        self._unit = 2.0 ** (256 * int(np.frexp(np.abs(array).max())[1] / 257))
+        super().__init__(array.reshape(len(array), -1) / self._unit)
 
     def _from_line(self, line: Floats) -> Floats:
-        return line
+        return line * self._unit
 
     def _to_line(self, distance: float) -> float:
-        return distance
+        return distance / self._unit
 
 
 class Haversine(_Points):

@@ -1,6 +1,6 @@
 """Distance in time."""
 
-from numbers import Real
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -50,12 +50,16 @@ class Time(Distance):
 
 
 def _as_numbers(t: Any) -> Floats:
-    values = np.asarray(t)
-    other = values.dtype.kind == "O" and not all(v is None or isinstance(v, Real) for v in values.flat)
-    if (other or values.dtype.kind in "mMU") and values.ndim == 1:
+    try:
+        values = np.asarray(t)
+    except ValueError as error:
+        raise ValueError(f"t must hold one time for each row: {error}") from None
+    kind = values.dtype.kind
+    other = kind == "O" and not all(isinstance(v, Number) for v in values[~checks.missing(values)])
+    if (other or kind in "mMU") and values.ndim == 1:
         return checks.finite_numbers("t", _as_days(values))
-    if values.dtype.kind in "iu" and values.size and values.max() > 2**53:
-        return checks.finite_numbers("t", values - values.min())
+    if kind in "iu" and values.size and values.max() > 2**53:
+        return checks.finite_numbers("t", (values - values.min()).view(np.uint64))
     return checks.finite_numbers("t", t)
 
 
@@ -71,4 +75,7 @@ def _as_days(values: np.ndarray) -> Floats:
         except (TypeError, ValueError) as error:
             cause = str(error).partition(". You might")[0]
             raise TypeError(f"t must hold numbers or dates: {cause}") from None
+    # A gap of over 292 years does not fit in nanoseconds.
+    if index.unit == "ns" and index.max().value - index.min().value >= 2**63:
+        index = index.as_unit("us")
     return np.asarray((index - index.min()) / pd.Timedelta(days=1), dtype=float)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from ddcrp import checks
 from ddcrp.files.cells import Grid
 from ddcrp.files.columns import Column
 from ddcrp.files.errors import counted, on_lines, quoted
@@ -34,10 +35,8 @@ def read_table(
     ``AmbiguousError``. With ``strict=False``, a column with a typo or an ambiguity stays text, and its error
     waits in ``Table.faults`` for whoever wants to use that column.
     """
-    if date_order not in (None, "dmy", "mdy"):
-        raise ValueError(f"date_order must be 'dmy' or 'mdy', not {date_order!r}")
-    if decimal not in (None, "point", "comma"):
-        raise ValueError(f"decimal must be 'point' or 'comma', not {decimal!r}")
+    checks.choice("date_order", date_order, (None, "dmy", "mdy"))
+    checks.choice("decimal", decimal, (None, "point", "comma"))
     grid = read_grid(source, sheet)
     layout = _with_time_downwards(find_table(grid))
     columns = [Column(name, layout.columns[j], layout.lines_in(j)) for j, name in enumerate(layout.names)]

@@ -49,8 +49,7 @@ def compare_steps(
     """
     priors = _named(prior)
     n = next(iter(priors.values())).n
-    if method not in ("gibbs", "variational"):
-        raise ValueError(f"method must be 'gibbs' or 'variational', not {method!r}")
+    checks.choice("method", method, ("gibbs", "variational"))
     if method == "variational" and not all(each.sequential for each in priors.values()):
         raise ValueError("prior must be sequential for the variational method. Use method='gibbs'.")
     observed, rng = np.flatnonzero(bind(likelihood, x, n).observed), checks.generator(seed)

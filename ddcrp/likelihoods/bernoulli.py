@@ -21,8 +21,8 @@ class Bernoulli(Likelihood):
     b: float = 1.0
 
     def __post_init__(self) -> None:
-        checks.positive("a", self.a)
-        checks.positive("b", self.b)
+        checks.field(self, "a")
+        checks.field(self, "b")
 
     def bind(self, x: Any) -> Bound:
         return _BoundBernoulli(self, x)

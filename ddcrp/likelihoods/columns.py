@@ -7,6 +7,9 @@ import numpy as np
 from ddcrp import checks
 from ddcrp.arrays import Floats
 
+# Rounding a term this large changes a probability by about 2%.
+_LARGEST_TERM = 1e14
+
 
 def centre(rows: Floats) -> Floats:
     """Each column's mean over its observed cells; 0 if it has none."""
@@ -14,9 +17,9 @@ def centre(rows: Floats) -> Floats:
 
 
 def standardiser(rows: Floats) -> tuple[Floats, Floats]:
-    """Each column's mean and standard deviation. A constant column has its value, and 1."""
+    """Each column's mean and standard deviation. One that is constant, to rounding, has its value and 1."""
     low, high = np.fmin.reduce(rows), np.fmax.reduce(rows)
-    varies = high > low
+    varies = high - low > 4 * np.spacing(np.abs(low))
     mean, span = np.where(varies, centre(rows), np.nan_to_num(low)), np.where(varies, high - low, 1.0)
     return mean, np.where(varies, span * np.sqrt(centre(((rows - mean) / span) ** 2)), 1.0)
 
@@ -36,6 +39,12 @@ def check_positive(name: str, value: Any) -> None:
 def check_counts(name: str, cells: Floats, owners: np.ndarray | None = None) -> None:
     good = np.isnan(cells) | (cells >= 0) & (cells < np.inf) & (cells == np.round(cells))
     checks.every(name, cells, good, "counts (0, 1, 2, …)", owners)
+
+
+def check_digits(name: str, size: float, cause: str) -> None:
+    """Refuse data whose log density is the small difference of terms of this ``size``."""
+    if not size < _LARGEST_TERM:
+        raise ValueError(f"{name} {cause}, so rounding would decide the result. Use Gaussian.")
 
 
 def check_whole_rows(name: str, missing: np.ndarray, width: int, advice: str) -> None:

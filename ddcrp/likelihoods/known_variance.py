@@ -49,6 +49,9 @@ class _BoundKnownVariance(Bound):
     def _adapt(self, rows: Floats) -> None:
         given, d = self.likelihood, self.columns
         self.centre, self.sd = columns.centre(rows), columns.per_column("sd", given.sd, d)
+        with np.errstate(over="ignore"):
+            squares = np.nansum(((rows - self.centre) / self.sd) ** 2)
+        columns.check_digits("x", squares / 2, "spans millions of times sd")
         self.mean = (columns.per_column("prior_mean", given.prior_mean, d) - self.centre) / self.sd
         self.tau = (self.sd / columns.per_column("prior_sd", given.prior_sd, d)) ** 2
         self.parameters = np.concatenate((self.mean, self.tau))

@@ -21,7 +21,7 @@ class Multinomial(Likelihood):
     concentration: float = 0.5
 
     def __post_init__(self) -> None:
-        checks.positive("concentration", self.concentration)
+        checks.field(self, "concentration")
 
     def bind(self, x: Any) -> Bound:
         return _BoundMultinomial(self, x)

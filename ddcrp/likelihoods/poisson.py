@@ -23,7 +23,7 @@ class Poisson(Likelihood):
     rate: Any = None
 
     def __post_init__(self) -> None:
-        checks.positive("shape", self.shape)
+        checks.field(self, "shape")
         if self.rate is not None:
             columns.check_positive("rate", self.rate)
 
@@ -57,6 +57,7 @@ class _BoundPoisson(Bound):
 
     def _adapt(self, rows: Floats) -> None:
         given, mean = self.likelihood, columns.centre(rows)
+        columns.check_digits("x", gammaln(1 + np.nansum(rows)), "has counts that add up to trillions")
         default = 1 / np.where(mean > 0, mean, 1.0)
         self.rate = default if given.rate is None else columns.per_column("rate", given.rate, self.columns)
         memos = rising_memos(np.nansum(rows, axis=0).max(), given.shape)

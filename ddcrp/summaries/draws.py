@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ddcrp import checks
+
 
 class Groups(NamedTuple):
     """Customers in groups: group g is ``members[bounds[g]:bounds[g + 1]]``."""
@@ -28,7 +30,7 @@ def as_draws(labels: ArrayLike, name: str = "labels") -> np.ndarray:
         raise ValueError(f"{name} must hold at least one partition of at least one customer")
     draws = draws.reshape(-1, draws.shape[-1])
     if draws.dtype.kind not in "iu" or draws.min() < 0 or draws.max() >= draws.shape[1]:
-        if (draws != draws).any():
+        if checks.missing(draws).any():
             raise ValueError(f"{name} has a missing value, and every customer needs a table")
         draws = np.array([np.unique(draw, return_inverse=True)[1] for draw in draws])
     return np.require(draws, np.int32, ["C", "W"])
