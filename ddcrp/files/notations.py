@@ -1,6 +1,7 @@
 """Notations that would be misread as ordinary numbers or dates, rewritten so that they cannot be."""
 
 import re
+from datetime import date, timedelta
 
 from ddcrp.files.table import name_words
 
@@ -11,6 +12,8 @@ _COMPACT_DATES = (
     re.compile(r"(0[1-9]|1[0-2])\.(1[6-9]\d\d|20\d\d)"),
 )
 _SEASON = re.compile(r"(\d{4})[-/–](?:\d\d)?(\d\d)")
+_FISCAL_YEAR = re.compile(r"FY ?(\d{4})")
+_WEEK = re.compile(r"([12]\d{3})-?W(0[1-9]|[1-4]\d|5[0-3])")
 _BEARING = re.compile(r"([\d.,]+) ?(°?) ?([NSEW])")
 
 
@@ -24,13 +27,22 @@ def compact_dates(name: str, texts: list[str], sample: list[str]) -> list[str] |
 
 
 def plain_notation(name: str, texts: list[str]) -> list[str]:
-    """Seasons such as 2009-10 become their first year, and 74°W becomes -74."""
+    """The season 2009-10 and FY2009 become 2009, the week 2009-W05 its Monday, and 74°W becomes -74."""
+    for pattern, plain in ((_FISCAL_YEAR, r"\1"), (_WEEK, _monday)):
+        if any(map(pattern.fullmatch, texts[:50])) and 2 * len(list(filter(pattern.fullmatch, texts))) > len(
+            texts
+        ):
+            return [pattern.sub(plain, text) for text in texts]
     if len(texts) > 1 and all(map(_is_season, texts)):
         return [text[:4] for text in texts]
     if not any(map(_BEARING.fullmatch, texts[:50])):
         return texts
     place = bool(_PLACE_WORDS & set(name_words(name)))
     return [_signed(text, place) for text in texts]
+
+
+def _monday(week: re.Match[str]) -> str:
+    return str(date.fromisocalendar(int(week[1]), 1, 1) + timedelta(weeks=int(week[2]) - 1))
 
 
 def _is_season(text: str) -> bool:

@@ -52,5 +52,5 @@ class Table:
 
 def name_words(name: str) -> list[str]:
     """The lower-case words of a column's name: "Start_Date (UTC)" gives start, date, utc."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", unicodedata.normalize("NFC", name))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z]|ID$)", " ", unicodedata.normalize("NFC", name))
     return re.findall(r"[^\W_]+", spaced.casefold())

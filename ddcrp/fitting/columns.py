@@ -8,9 +8,10 @@ import numpy as np
 from ddcrp.files.errors import listed, quoted
 from ddcrp.files.table import Table, name_words
 from ddcrp.fitting.choices import Choices
+from ddcrp.fitting.times import YEAR_NAMES, joined_times
 
 # Coarsest first, since "year" beside "day" is the better clock.
-_CALENDAR = ("date", "datetime", "timestamp", "year", "yr", "jahr", "année", "año", "time", "t", "period")
+_CALENDAR = ("date", "datetime", "timestamp", *YEAR_NAMES, "time", "t", "period")
 _TIMES = (*_CALENDAR, "quarter", "month", "week", "day", "hour", "minute", "second", "step")
 _LATITUDES, _LONGITUDES = {"lat", "latitude"}, {"lon", "long", "lng", "longitude"}
 _LABELS = {"id", "code", "zip"}
@@ -35,11 +36,13 @@ def choose_columns(table: Table, choices: Choices, *, graph: bool = False) -> Co
     """Take the columns that ``choices`` names, and choose the rest. Faulty columns are not passed over."""
     named = _found(table, choices.values)
     kind, distance = _named_distance(table, choices) or (("graph", ()) if graph else _guess(table, named))
-    candidates = named or _measurements(table, distance)
+    joined = joined_times(table, distance[0], named) if kind == "time" else None
+    placing = joined.names if joined else _node_numbers(table) if kind == "graph" else distance
+    candidates = named or _measurements(table, placing)
     flat = [name for name in candidates if table.kind(name) == "number" and _is_flat(table, name)]
     values = tuple(name for name in candidates if name not in flat)
     notes = [f"Left out, for being empty or the same in every row: {listed(flat)}."] if flat else []
-    unused = [name for name in table.frame.columns if name not in {*candidates, *distance}]
+    unused = [name for name in table.frame.columns if name not in {*candidates, *placing}]
     if unused and not named:
         notes.append(f"Not used: {listed(unused)}.")
     if kind == "order" and not choices.row_order:
@@ -79,9 +82,10 @@ def _named_distance(table: Table, choices: Choices) -> tuple[str, tuple[str, ...
 
 def _guess(table: Table, values: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
     free = [name for name in table.frame.columns if name not in values and table.kind(name) != "text"]
-    free = [name for name in free if table.kind(name) == "faulty" or not _is_flat(table, name)]
+    free = [name for name in free if table.kind(name) == "faulty" or _tells_rows_apart(table, name, values)]
     clocks = [name for name in free if table.kind(name) == "date" or name in table.faulty_dates]
     clocks += [name for word in _TIMES for name in free if _is_called(name, {word})]
+    clocks += [name for name in free if _holds_years(table, name)]
     if clocks:
         return "time", (clocks[0],)
     for kind, axes in (("latlon", (_LATITUDES, _LONGITUDES)), ("coords", ({"x"}, {"y"}))):
@@ -93,10 +97,35 @@ def _guess(table: Table, values: tuple[str, ...]) -> tuple[str, tuple[str, ...]]
 
 
 def _is_called(name: str, words: set[str]) -> bool:
-    """The name is one of the words, perhaps with a unit: "Time (s)" and "lat_deg", but not "time spent"."""
+    """The name is one of the words, perhaps with a unit: "Time (s)" and "lat_deg", but not "time spent".
+
+    A latitude or longitude may also say whose it is, as "pickup_latitude" does.
+    """
     first, *rest = name_words(name.partition("(")[0].partition("[")[0]) or [""]
-    units = {"s", "ms", "sec", "min", "h", "days", "utc", "deg", "dd", "m", "km", "n", "e"}
-    return first in words and set(rest) <= units
+    units = {"s", "ms", "sec", "min", "h", "days", "utc", "deg", "dd", "m", "km", "n", "e", "period"}
+    ends_as_place = words & set(rest[-1:]) & (_LATITUDES | _LONGITUDES) - {"long"}
+    return bool(ends_as_place) or (first in words and set(rest) <= units)
+
+
+def _holds_years(table: Table, name: str) -> bool:
+    """A name such as "survey_year" or "Fiscal Year", over numbers that can be years."""
+    called = table.kind(name) == "number" and not set(name_words(name)).isdisjoint(YEAR_NAMES)
+    return called and bool(table.frame[name].dropna().isin(range(1500, 2200)).all())
+
+
+def _tells_rows_apart(table: Table, name: str, values: tuple[str, ...]) -> bool:
+    """One year or one date throughout still does, with its months or hours."""
+    if not _is_flat(table, name):
+        return True
+    joined = joined_times(table, name, values)
+    return joined is not None and joined.times.nunique() > 1
+
+
+def _node_numbers(table: Table) -> tuple[str, ...]:
+    """The first column, if it is whole numbers that could be an edge list's names for the rows."""
+    name = table.frame.columns[0]
+    cells = table.frame[name]
+    return (name,) if table.kind(name) == "number" and cells.is_unique and (cells % 1 == 0).all() else ()
 
 
 def _is_flat(table: Table, name: str) -> bool:
@@ -120,6 +149,7 @@ def _measurements(table: Table, distance: tuple[str, ...]) -> tuple[str, ...]:
         name
         for name in numbers
         if not _is_called(name, {*_TIMES, *_LATITUDES, *_LONGITUDES} - {"t"})
+        and not _holds_years(table, name)
         and not _LABELS.intersection(name_words(name)[-1:])
         and not (len(numbers) > 1 and _is_counter(table, name))
     )

@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 
 from ddcrp import decays, distances
-from ddcrp.files.errors import bad_cell
+from ddcrp.files.errors import bad_cell, listed
 from ddcrp.files.table import Table
-from ddcrp.fitting.choices import DECAYS, Choices
+from ddcrp.fitting.choices import Choices
 from ddcrp.fitting.columns import Columns
 from ddcrp.fitting.times import joined_times
+from ddcrp.weights import runs_on_sums
 
 # Every sweep visits every pair that has weight, so the default stops well short of the library's limit.
 MAX_ROWS_FOR_ALL_PAIRS = 500
@@ -25,8 +26,9 @@ def positions(table: Table, columns: Columns) -> tuple[pd.DataFrame, list[str]]:
             if (outside := (places[name].abs() > limit).to_numpy()).any():
                 cell = f"{places[name][outside].iloc[0]:g}"
                 raise bad_cell(name, table.lines_of(outside)[0], cell, f"is not within ±{limit} degrees")
-    if columns.kind == "time" and (joined := joined_times(table, columns.distance[0])):
-        return joined
+    if columns.kind == "time" and (joined := joined_times(table, columns.distance[0], columns.values)):
+        note = f"Joined {listed(joined.names)} into one time. Distances are in days."
+        return joined.times.reset_index(drop=True).to_frame("date"), [note]
     return places, []
 
 
@@ -53,7 +55,11 @@ def unit_of(kind: str, places: pd.DataFrame) -> str:
 def choose_decay(distance: distances.Distance, choices: Choices) -> tuple[decays.Decay, list[str]]:
     """The decay asked for, or else the exponential wherever it is affordable. Learning starts from it."""
     name, notes = choices.decay or "exponential", []
-    if choices.decay is None and not _is_sequential_time(distance) and distance.n > MAX_ROWS_FOR_ALL_PAIRS:
+    if (
+        choices.decay is None
+        and not runs_on_sums(distance, decays.Constant())
+        and distance.n > MAX_ROWS_FOR_ALL_PAIRS
+    ):
         name = "window"
         notes = [f"With {distance.n:,} rows, weighing every pair would be slow, so the decay is a window."]
     if name == "constant":
@@ -63,27 +69,17 @@ def choose_decay(distance: distances.Distance, choices: Choices) -> tuple[decays
     parameter = choices.scale or (neighbourhood if name == "window" else 2 * step)
     if name == "logistic":
         return decays.Logistic(parameter, softness=step), notes
-    return DECAYS[name](parameter), notes  # type: ignore[call-arg]
+    return decays.Window(parameter) if name == "window" else decays.Exponential(parameter), notes
 
 
 def check_pairs(distance: distances.Distance, decay: decays.Decay, most: float) -> None:
-    if not stores_pairs(distance, decay) or distance.n**2 <= most:
+    if runs_on_sums(distance, decay) or distance.n**2 <= most:
         return
-    pairs = distance.n * np.mean(np.sum(distance.survey() < decay.reach, axis=1))
-    if pairs > most:
+    if (pairs := distance.estimate_pairs(decay.reach)) > most:
         raise ValueError(
             f"The decay reaches about {pairs:,.0f} pairs of rows, and the limit here is {most:,.0f}. "
             "Choose a narrower window"
         )
-
-
-def stores_pairs(distance: distances.Distance | None, decay: decays.Decay | None) -> bool:
-    """Back in time, running sums stand in for the pairs of an exponential or a constant decay."""
-    return not (_is_sequential_time(distance) and isinstance(decay, decays.Exponential | decays.Constant))
-
-
-def _is_sequential_time(distance: distances.Distance | None) -> bool:
-    return isinstance(distance, distances.Time) and distance.sequential
 
 
 def _spacing(distance: distances.Distance) -> tuple[float, float]:

@@ -11,10 +11,11 @@ from ddcrp.files.errors import counted, listed, on_lines
 from ddcrp.files.table import Table
 from ddcrp.fitting.choices import LIKELIHOODS, Choices
 from ddcrp.fitting.columns import Columns, check_columns, choose_columns
-from ddcrp.fitting.distance import check_pairs, choose_decay, make_distance, positions, stores_pairs, unit_of
+from ddcrp.fitting.distance import check_pairs, choose_decay, make_distance, positions, unit_of
 from ddcrp.fitting.likelihood import choose_likelihood
 from ddcrp.likelihoods import Likelihood
 from ddcrp.prior import Prior
+from ddcrp.weights import RunningWeights
 
 _STARTING_ALPHA = 0.1
 _KINDS = {
@@ -54,8 +55,7 @@ class Model:
     @property
     def pairs(self) -> int:
         """How many pairs of rows the prior keeps, each of which a sweep may visit."""
-        prior = self.prior
-        return len(prior.log_weights.columns) if stores_pairs(prior.distance, prior.decay) else 0
+        return 0 if isinstance(self.prior.store, RunningWeights) else len(self.prior.log_weights.columns)
 
     def describe(self) -> list[str]:
         """The choices that were made, a line each."""
@@ -65,7 +65,7 @@ class Model:
             f"Model: {type(self.prior.decay).__name__} decay, {type(self.likelihood).__name__} likelihood",
         ]
 
-    def gibbs(self, **options: Any) -> Any:
+    def gibbs(self, **options: Any) -> "ddcrp.Fit":
         """``ddcrp.gibbs``, learning whatever was not given."""
         return ddcrp.gibbs(self.prior, self.likelihood, self.x, **self.learning, **options)
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 import ddcrp
+from ddcrp import checks
 from ddcrp.files.errors import counted, listed
 from ddcrp.fitting.model import Model
 
@@ -19,17 +20,16 @@ class Answer(NamedTuple):
 
 def solve(model: Model, method: str = "gibbs", *, draws: int = 1000, seed: int | None = None) -> Answer:
     """Fit by "gibbs" or "variational"."""
-    if method == "gibbs":
+    fit: ddcrp.Fit | ddcrp.Approximation
+    if checks.choice("method", method, ("gibbs", "variational")) == "gibbs":
         fit = model.gibbs(draws=draws, seed=seed)
         lines = [*_learned(model, fit.alpha, fit.decay_parameter), fit.verdict + fit.learned.note]
-    elif method == "variational":
+    else:
         fixed = model.for_variational(seed)
         fit = ddcrp.variational(fixed.prior, fixed.likelihood, fixed.x, seed=seed)
         ending = "settled" if fit.converged else "was still rising"
         climb = f"The ELBO {ending} at {fit.elbo[-1]:.2f} after {counted(len(fit.elbo), 'iteration')}."
         lines = [f"Held at alpha = {fixed.prior.alpha:.3g} and {fixed.prior.decay}.", climb]
-    else:
-        raise ValueError(f"method must be 'gibbs' or 'variational', not {method!r}")
     labels = fit.point_estimate()
     sizes = sorted(np.bincount(labels).tolist(), reverse=True)
     found = f"Found {counted(len(sizes), 'table')}, of {listed(sizes, 10)} rows."

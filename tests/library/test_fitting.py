@@ -126,3 +126,42 @@ def test_a_typo_in_an_unused_column_is_no_obstacle():
 def test_telling_words_are_those_a_table_uses_more_than_the_rest():
     counts = np.array([[8, 3, 0], [8, 5, 0], [16, 0, 8]])
     assert fitting.telling_words(counts, np.array([0, 0, 1]), ["the", "war", "tax"]) == [["war"], ["tax"]]
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "second", "gap"),
+    [
+        ("Year,Month,Day", "2021,4,2", "2021,3,30", 3),
+        ("YEAR,MO,DY", "2021,1,2", "2020,12,30", 3),
+        ("year,month,day,hour,minute", "2021,4,2,7,30", "2021,4,2,1,30", 0.25),
+        ("Year,Quarter", "2021,Q1", "2020,Q4", 92),
+        ("Year,Period", "2021,M03", "2021,M02", 28),
+        ("year,week", "2021,1", "2020,53", 7),
+        ("YEAR,DOY", "2021,1", "2020,360", 7),
+        ("date,hour", "2021-03-21,0", "2021-03-20,12", 0.5),
+        ("date,time", "2021-03-20,6:00 PM", "2021-03-20,6:00 AM", 0.5),
+        ("week", "2021-W01", "2020-W53", 7),
+        ("Fiscal Year", "FY2021", "FY2018", 3),
+        ("survey_year", "2021", "2018", 3),
+        ("TIME_PERIOD", "2021", "2018", 3),
+    ],
+)
+def test_times_are_found_however_they_are_spread(header, first, second, gap):
+    model = fitting.build_model(read(f"{header},v / {first},1.5 / {second},2.5"))
+    assert model.columns.values == ("v",)
+    assert model.prior.distance.matrix()[0, 1] == pytest.approx(gap)
+
+
+def test_measurements_named_like_parts_of_a_time_stay_measurements():
+    model = fitting.build_model(read("date,HR / 2021-03-20,61 / 2021-03-21,88"))
+    assert (model.x.tolist(), model.prior.distance.times.tolist()) == ([[61], [88]], [0, 1])
+    model = fitting.build_model(read("date,hour / 2021-03-20,6 / 2021-03-21,8"), Choices(values=("hour",)))
+    assert model.prior.distance.times.tolist() == [0, 1]
+
+
+def test_identifiers_and_places_are_not_clustered():
+    table = read("gbifID,decimalLatitude,decimalLongitude,v / 71,1.5,2.5,3.5 / 12,2.5,1.5,4.5")
+    expected = "latlon", ("decimalLatitude", "decimalLongitude"), ("v",)
+    assert fitting.choose_columns(table, Choices())[:3] == expected
+    nodes = read("paper,v / 71,1.5 / 12,2.5 / 30,2.0")
+    assert fitting.build_model(nodes, edges=files.read_edges(b"71,12\n12,30", nodes)).columns.values == ("v",)
