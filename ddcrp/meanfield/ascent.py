@@ -7,19 +7,28 @@ the conjugate posterior given those,
 """
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from ddcrp import checks
 from ddcrp.arrays import Ints
-from ddcrp.likelihoods.base import Likelihood, bind, dense
+from ddcrp.likelihoods import Multinomial
+from ddcrp.likelihoods.base import Bound, Likelihood, bind, dense
 from ddcrp.meanfield.links import SoftLinks, candidates_of, count_pairs
+from ddcrp.meanfield.words import Words
 from ddcrp.prior import Prior
 
 MAX_PAIRS = 200_000_000
 MAX_STATISTICS = 20_000_000
 MAX_WORK = 4_000_000_000
+
+
+class Step(NamedTuple):
+    q: SoftLinks
+    elbo: float
+    converged: bool
 
 
 class Problem:
@@ -33,26 +42,41 @@ class Problem:
                 "to earlier customers, and a cycle has no earliest. Use gibbs."
             )
         self.order, self.rank = prior.order, np.argsort(prior.order)
-        self.bound = bind(likelihood, x, prior.n)
+        self.likelihood, self.bound = likelihood, bind(likelihood, x, prior.n)
+        self._family: Bound | Words = self.bound
+        if isinstance(likelihood, Multinomial):
+            self._family = Words(self.bound.statistics, likelihood.concentration)
         self.candidates = candidates_of(prior, self.order)
-        pairs, width = count_pairs(self.candidates), self.bound.statistics.shape[1]
-        #: About how many multiplications one pass takes.
-        self.work = (pairs + prior.n) * width
+        pairs, width = count_pairs(self.candidates), self._family.statistics.shape[1]
         _check_size(prior.n, pairs, width)
-        self.statistics = np.ascontiguousarray(dense(self.bound.statistics[self.order]), dtype=float)
+        #: About how long an iteration takes, in units of one pair with few statistics.
+        self.cost = pairs + (pairs // 20 + 3 * prior.n) * width + 10_000
+        self.statistics = np.ascontiguousarray(dense(self._family.statistics[self.order]), dtype=float)
 
-    def climb(self, start: Ints | None) -> Iterator[tuple[SoftLinks, float]]:
-        """q and its ELBO: at the links ``start`` (or the prior), then after each iteration, for ever."""
+    def climb(self, start: Ints | None, tol: float) -> Iterator[Step]:
+        """The links ``start`` (or the prior), then each iteration, until the ELBO settles to ``tol``."""
         log_z, constant = self.prior.log_normalisers.sum(), self.bound.constants.sum()
         if start is None:
             q, divergence = SoftLinks.untilted(self.candidates), 0.0
         else:
             q, divergence = SoftLinks.certain(self.rank[start[self.order]]), -self.prior.log_prob(start)
+        before = -np.inf
         while True:
             subtrees, tables = q.expected_statistics(self.statistics)
-            yield q, float(self.bound.log_marginal(tables).sum() + constant - divergence)
-            q, gain = SoftLinks.updated(self.candidates, subtrees, self.bound.expected_natural(tables))
-            divergence = log_z - gain
+            elbo = float(self._family.log_marginal(tables).sum() + constant - divergence)
+            converged = abs(elbo - before) <= tol * abs(elbo)
+            yield Step(q, elbo, converged)
+            if converged:
+                return
+            q, gain = SoftLinks.updated(self.candidates, subtrees, self._family.expected_natural(tables))
+            divergence, before = log_z - gain, elbo
+
+    def log_joint(self, labels: Ints) -> float:
+        """``log p(partition, x)`` up to a constant: the best ELBO of a q that is sure of the partition."""
+        n = len(labels)
+        members = sparse.csc_array((np.ones(n), labels[self.order], np.arange(n + 1)))
+        tables = members @ self.statistics
+        return self.prior.partition_log_prob(labels) + float(self._family.log_marginal(tables).sum())
 
     def to_rows(self, links: Ints) -> Ints:
         """Links ``(..., N)`` in sequential order, as the caller's rows."""

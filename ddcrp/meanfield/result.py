@@ -53,8 +53,7 @@ class Approximation:
 
     def sample(self, size: int, seed: Any = None) -> Draws:
         """Independent draws of q, with ``.links`` and ``.labels``, each (size, N)."""
-        if checks.count("size", size) * self._q.n > checks.MAX_CELLS:
-            raise ValueError(f"size × N is limited to {checks.MAX_CELLS:,}; draw in several parts")
+        size = checks.sample_size(size, self._q.n, checks.MAX_CELLS)
         return Draws(self._problem.to_rows(self._q.sample(size, checks.generator(seed))))
 
     def coclustering(self) -> Floats:

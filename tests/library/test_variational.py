@@ -2,13 +2,14 @@ import pickle
 
 import numpy as np
 import pytest
+from scipy import sparse
 from scipy.special import softmax
 
 import ddcrp
 from ddcrp import Prior, datasets, summaries
 from ddcrp.decays import Constant, Exponential, Logistic, Window
 from ddcrp.distances import Time
-from ddcrp.likelihoods import Gaussian, GaussianKnownVariance, Multinomial
+from ddcrp.likelihoods import Gaussian, GaussianKnownVariance, Multinomial, Poisson
 from ddcrp.likelihoods.base import dense
 from tests.library.families import every_family, hiding
 from tests.reference import links, meanfield
@@ -172,3 +173,38 @@ def test_customers_who_reach_nobody_give_the_exact_evidence():
 def test_bad_input_is_named_before_the_first_step(call, changes, message):
     with pytest.raises(ValueError, match=message):
         call(**{"prior": SMALL, "likelihood": Gaussian(), "x": np.arange(5)} | changes)
+
+
+@pytest.mark.parametrize("start", ["prior", [2, 1, 1, 3, 2]])
+def test_unused_and_equal_words_change_nothing(start):
+    counts = np.random.default_rng(0).poisson(1.0, (5, 4)) * [1, 1, 1, 0]
+    x = hiding(counts[:, [0, 3, 1, 0, 2, 3, 1, 0]].astype(float), 4)
+    assert_equals_matrix_form(SMALL, Multinomial(0.3), x, start, 4)
+
+
+def test_a_vocabulary_far_past_the_limit_costs_only_its_distinct_columns():
+    rng, topics = np.random.default_rng(0), np.repeat([0, 1], 100)
+    common = rng.poisson(np.array([[9, 9, 0, 0], [0, 0, 9, 9]])[topics])
+    rare = sparse.csr_array((np.ones(1000), (np.arange(1000) % 200, np.arange(1000))), (200, 500_000))
+    x = sparse.hstack((sparse.csr_array(common), rare), format="csr")
+    prior, likelihood = Prior(Time(range(200)), Window(5), 0.01), Multinomial(1e-4)
+    start = np.arange(200) - (np.arange(200) % 100 > 0)
+    fit, bound = ddcrp.variational(prior, likelihood, x, start=start), likelihood.bind(x)
+    tables = np.array([bound.statistics[topics == k].sum(axis=0) for k in (0, 1)])
+    log_joint = prior.log_prob(start) + bound.log_marginal(tables).sum() + bound.constants.sum()
+    assert fit.lower_bound > fit.initial_elbo == pytest.approx(log_joint, rel=1e-10)
+
+
+def test_the_default_start_does_not_lose_to_singletons_on_a_smooth_wave():
+    x = np.sin(np.arange(3000) / 200) + np.random.default_rng(0).normal(0, 0.3, 3000)
+    model = Prior(Time(range(3000)), Window(20), 0.1), Gaussian(), x
+    singletons = ddcrp.variational(*model, start="singletons")
+    assert ddcrp.variational(*model, seed=0).lower_bound >= singletons.lower_bound
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_coal_changes_in_1892_whatever_the_seed(seed):
+    coal = datasets.coal()
+    years = coal.frame[coal.time]
+    fit = ddcrp.variational(Prior(Time(years), Exponential(2), 0.02), Poisson(), coal.x, seed=seed)
+    assert np.array_equal(fit.point_estimate(), years >= 1892)
