@@ -1,6 +1,8 @@
 """The ``ddcrp`` command. The library is imported only once the arguments make sense."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -20,6 +22,9 @@ class _Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     parser = _parser()
     arguments = parser.parse_args(argv)
+    # The libraries make many objects that last, and searching them for garbage slows a small fit.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     from ddcrp.files import AmbiguousError
 
     try:
