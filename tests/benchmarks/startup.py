@@ -1,0 +1,31 @@
+"""From a new process to a first result."""
+
+import os
+import subprocess
+import sys
+import tempfile
+
+from tests.benchmarks.measure import cost
+
+_FIRST_FIT = """
+import ddcrp
+nile = ddcrp.datasets.nile().frame
+prior = ddcrp.Prior(ddcrp.distances.Time(nile["year"]), ddcrp.decays.Exponential(2), 0.02)
+print(ddcrp.gibbs(prior, ddcrp.likelihoods.Gaussian(), nile["volume"], learn_alpha=True, learn_decay=True))
+"""
+_STEPS = {
+    "`import ddcrp`": "import ddcrp",
+    "Importing and drawing from a prior": "import ddcrp; ddcrp.Prior.crp(100, 1).sample(1).labels",
+    "The Nile with its verdict, empty Numba cache": _FIRST_FIT,
+    "The same again": _FIRST_FIT,
+}
+
+
+def run():
+    with tempfile.TemporaryDirectory() as cache:
+        options = {"env": os.environ | {"NUMBA_CACHE_DIR": cache}, "check": True, "capture_output": True}
+        for name, code in _STEPS.items():
+            yield {
+                "What": name,
+                "Seconds": f"{cost(subprocess.run, [sys.executable, '-c', code], **options).seconds:.2f}",
+            }
