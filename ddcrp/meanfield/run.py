@@ -30,8 +30,8 @@ def variational(
     """Approximate the posterior of a sequential prior by independent links.
 
     It stops when the ELBO changes by less than ``tol`` of its size, at a local optimum that depends on
-    ``start``: "singletons", "prior", a link vector, or "gibbs", which takes the best of singletons and of
-    draws from ``restarts`` short Gibbs runs.
+    ``start``: "singletons", "prior", a link vector, or "gibbs", which takes the best of many draws from
+    ``restarts`` short Gibbs runs and, if there are several runs, of singletons.
     """
     return deque(_begin(prior, likelihood, x, max_iter, tol, restarts, start, seed), maxlen=1)[0]
 

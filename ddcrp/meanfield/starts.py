@@ -36,7 +36,8 @@ def choose_start(problem: Problem, x: Any, start: Any, restarts: int, seed: int)
     if _TRIAL[0] * problem.cost > _BUDGET:
         return draws[0]
     room = int(np.clip(_BUDGET // (_TRIAL[1] * problem.cost), 1, _MOST_TRIED * restarts))
-    return _best_after_trials(problem, [*draws[:room], singletons])
+    # One restart always starts from Gibbs, so that the kinds of start can be compared.
+    return _best_after_trials(problem, draws[:room] + [singletons] * (restarts > 1))
 
 
 def _likeliest_draws(problem: Problem, x: Any, chains: int, seed: int) -> list[Ints]:
@@ -53,6 +54,8 @@ def _likeliest_draws(problem: Problem, x: Any, chains: int, seed: int) -> list[I
 
 
 def _best_after_trials(problem: Problem, starts: list[Ints]) -> Ints:
+    if len(starts) == 1:
+        return starts[0]
     iterations = int(np.clip(_BUDGET // (len(starts) * problem.cost), *_TRIAL))
 
     def trial(k: int) -> float:
