@@ -1,5 +1,6 @@
 """Which columns give the distance, and which are the values to cluster."""
 
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 from ddcrp.files.errors import listed, quoted
 from ddcrp.files.table import Table, name_words
 from ddcrp.fitting.choices import Choices
+from ddcrp.fitting.likelihood import suggest
 from ddcrp.fitting.times import YEAR_NAMES, joined_times
 
 # Coarsest first, since "year" beside "day" is the better clock.
@@ -38,7 +40,7 @@ def choose_columns(table: Table, choices: Choices, *, graph: bool = False) -> Co
     kind, distance = _named_distance(table, choices) or (("graph", ()) if graph else _guess(table, named))
     joined = joined_times(table, distance[0], named) if kind == "time" else None
     placing = joined.names if joined else _node_numbers(table) if kind == "graph" else distance
-    candidates = named or _measurements(table, placing)
+    candidates = named or _without_flags(table, _measurements(table, placing), choices.likelihood)
     flat = [name for name in candidates if table.kind(name) == "number" and _is_flat(table, name)]
     values = tuple(name for name in candidates if name not in flat)
     notes = [f"Left out, for being empty or the same in every row: {listed(flat)}."] if flat else []
@@ -138,6 +140,17 @@ def _is_counter(table: Table, name: str) -> bool:
         return False
     steps = np.diff(table.frame[name].to_numpy(float))
     return bool(steps[0] != 0 and np.allclose(steps, steps[0], atol=0))
+
+
+def _without_flags(table: Table, names: tuple[str, ...], likelihood: str | None) -> tuple[str, ...]:
+    """Beside measurements, a yes/no column would only cut every table in two."""
+    varying = [name for name in names if table.kind(name) == "number" and not _is_flat(table, name)]
+    x = table.frame[varying].to_numpy(float)
+    is_flag = (np.isin(x, (0, 1)) | np.isnan(x)).all(axis=0)
+    if is_flag.all() or (likelihood or suggest(x)) not in ("gaussian", "diagonal"):
+        return names
+    flags = set(itertools.compress(varying, is_flag))
+    return tuple(name for name in names if name not in flags)
 
 
 def _measurements(table: Table, distance: tuple[str, ...]) -> tuple[str, ...]:

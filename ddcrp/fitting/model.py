@@ -9,6 +9,7 @@ import pandas as pd
 import ddcrp
 from ddcrp.files.errors import counted, listed, on_lines
 from ddcrp.files.table import Table
+from ddcrp.fitting.cautions import cautions
 from ddcrp.fitting.choices import LIKELIHOODS, Choices
 from ddcrp.fitting.columns import Columns, check_columns, choose_columns
 from ddcrp.fitting.distance import check_pairs, choose_decay, make_distance, positions, unit_of
@@ -118,6 +119,7 @@ def build_model(
             *place_notes,
             *kept_notes,
             *value_notes,
+            *cautions(table, columns.values, likelihood),
             *_ties(columns, places),
             *decay_notes,
         ),

@@ -165,3 +165,27 @@ def test_identifiers_and_places_are_not_clustered():
     assert fitting.choose_columns(table, Choices())[:3] == expected
     nodes = read("paper,v / 71,1.5 / 12,2.5 / 30,2.0")
     assert fitting.build_model(nodes, edges=files.read_edges(b"71,12\n12,30", nodes)).columns.values == ("v",)
+
+
+def test_a_yes_or_no_column_is_not_mixed_with_measurements_unless_named():
+    table = read("year,v,checked / 2000,1.5,yes / 2001,2.5,no / 2002,2.0,yes")
+    assert fitting.choose_columns(table, Choices())[2:] == (("v",), ("Not used: 'checked'.",))
+    assert fitting.choose_columns(table, Choices(values=("v", "checked"))).values == ("v", "checked")
+    counts = read("year,a,b / 2000,0,1 / 2001,3,0 / 2002,2,1")
+    assert fitting.choose_columns(counts, Choices()).values == ("a", "b")
+
+
+@pytest.mark.parametrize(
+    ("draw", "caution"),
+    [
+        (lambda rng: np.append(rng.normal(size=99), 9999), "A value in 'v' is so far"),
+        (lambda rng: rng.integers(1, 6, 100), "There are only a few different values in 'v'"),
+        (lambda rng: rng.geometric(0.1, 100) - 1, "The counts in 'v' vary"),
+        (lambda rng: rng.normal(np.repeat([0, 500], 50)), None),
+        (lambda rng: rng.poisson(np.repeat([1, 20], 50)), None),
+    ],
+)
+def test_values_that_mislead_come_with_a_caution(draw, caution):
+    frame = pd.DataFrame({"year": range(1900, 2000), "v": draw(np.random.default_rng(0))})
+    notes = fitting.build_model(files.Table(frame)).notes
+    assert [note[: len(caution or "")] for note in notes] == [caution] * bool(caution)
