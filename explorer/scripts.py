@@ -6,7 +6,8 @@ from collections.abc import Mapping
 def program(body: str) -> str:
     """`body` may use `np`, `pd` and `ddcrp`, and leaves a table in `results`."""
     numpy = "import numpy as np\n" if "np." in body else ""
-    return f"{numpy}import pandas as pd\n\nimport ddcrp\n\n{body}\nprint(results)\n"
+    library = "import ddcrp\n\n" if "ddcrp." in body else ""
+    return f"{numpy}import pandas as pd\n\n{library}{body}\nprint(results)\n"
 
 
 def moved_by_hand(array: str, moves: Mapping[int, float]) -> str:

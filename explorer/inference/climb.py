@@ -36,6 +36,10 @@ class Climb:
     seconds: float
     rivals: dict[str, np.ndarray]
 
+    def errors(self, exact: np.ndarray) -> np.ndarray:
+        """How far each pair's co-clustering is from exact, between the numbers as they are written."""
+        return np.abs(self.together.round(2) - exact.round(2))
+
 
 @dataclass(frozen=True)
 class Comparison:

@@ -32,7 +32,7 @@ def conclusion(climb: Climb, exact: np.ndarray) -> str:
         return "The ELBO is still creeping up, but the iterations have run out."
     if (lead := climb.rivals[best][-1] - climb.elbo[-1]) > WORSE:
         return f"A local optimum: no one link can improve it, yet “{STARTS[best]}” ends {lead:.1f} higher."
-    i, j = np.unravel_index(np.abs(climb.together[-1] - exact).argmax(), exact.shape)
+    i, j = np.unravel_index(climb.errors(exact)[-1].argmax(), exact.shape)
     said, truth = climb.together[-1, i, j], exact[i, j]
     if abs(said - truth) < 0.05:
         return "Settled, and within 0.05 of the exact answer for every pair."

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 import ddcrp
+from ddcrp.decays import Constant, Exponential
 from explorer.scripts import program
+from explorer.timed import Party
 
 
 @dataclass(frozen=True)
@@ -23,11 +25,13 @@ class Problem:
         return len(self.values)
 
     @property
+    def party(self) -> Party:
+        decay = Constant() if self.scale is None else Exponential(self.scale)
+        return Party(tuple(range(self.n)), decay, self.alpha, self.sequential)
+
+    @property
     def prior(self) -> ddcrp.Prior:
-        if self.scale is None:
-            return ddcrp.Prior.crp(self.n, self.alpha)
-        time = ddcrp.distances.Time(np.arange(self.n), sequential=self.sequential)
-        return ddcrp.Prior(time, ddcrp.decays.Exponential(self.scale), self.alpha)
+        return self.party.prior
 
     @property
     def model(self) -> tuple[ddcrp.Prior, ddcrp.likelihoods.Likelihood, np.ndarray]:
@@ -37,14 +41,8 @@ class Problem:
 
     def script(self, body: str) -> str:
         """A program that defines `prior`, `likelihood` and `x`, runs `body`, and prints its `results`."""
-        prior = f"prior = ddcrp.Prior.crp(len(x), alpha={self.alpha})"
-        if self.scale is not None:
-            prior = (
-                f"time = ddcrp.distances.Time(range(len(x)), sequential={self.sequential})\n"
-                f"prior = ddcrp.Prior(time, ddcrp.decays.Exponential({self.scale}), alpha={self.alpha})"
-            )
         return program(f"""x = {list(self.values)}
-{prior}
+prior = {self.party.code}
 likelihood = ddcrp.likelihoods.GaussianKnownVariance(1.0, prior_sd={self.spread})
 
 {body}""")

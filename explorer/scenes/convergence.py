@@ -50,11 +50,11 @@ FOOLED = 0.3
 
 class Settings(SceneSettings):
     preset = Choice(
-        "Problem", "good", {"good": "Easy", "bad": "Sticky", "large": "200 rows"}, resets=["alpha", "cure"]
+        "Problem", "good", {"good": "Easy", "bad": "Sticky", "large": "Large"}, resets=["alpha", "cure"]
     )
     alpha = alpha_slider(lambda s: PRESETS[s.preset].alpha, 1e-6)
     trace = Choice("Trace", "distance", TRACES)
-    cure = Toggle("The cure: moves='auto'")
+    cure = Toggle("The cure: bigger moves")
     seed = Seed("New starts")
     tab = Choice(
         "View",
@@ -79,7 +79,7 @@ def view(s: Settings, visit: Visit) -> View:
             "alpha",
             "trace",
             "cure",
-            Hint("It also splits and merges whole groups."),
+            Hint("moves='auto' splits and merges groups."),
             "seed",
         ],
         tabs="tab",
@@ -140,7 +140,7 @@ def live_equation(tab: str, run: list[Checkpoint], sweeps: np.ndarray) -> Equati
     draws = [f"{CHAINS * max(0, sweep - WARMUP):,}" for sweep in sweeps]
     if tab == "exact":
         return equation(
-            r"\text{total variation} = \frac{1}{2} \sum | \text{sampled} - \text{exact} | = #distance",
+            r"\text{Total variation} = \frac12 \sum_z {|P_\text{draws}(z) - P_\text{exact}(z)|} = #distance",
             distance=written(series(run, lambda d: d.total_variation), ".3f"),
         )
     if tab == "pairs":

@@ -55,9 +55,9 @@ def view(s: Settings, visit: Visit) -> View:
     room = seatings(colours, names, aspect=1.9)
     chances.size = tally.size = 1.2
     return View(
-        idea="Let a link’s weight fall with distance, and tables become runs of neighbours.",
-        about="Each customer has a time. A decay f turns the distance d to an earlier customer into a "
-        "weight. Play shows many draws.",
+        idea="Let a link's weight fall with distance, and tables become runs of neighbours.",
+        about="A decay f turns the distance d to an earlier customer into a weight. That is the distance "
+        "dependent CRP, or ddCRP.",
         controls=[
             *["decay", *(["a"] if family is not CRP else []), "alpha", "n"],
             draw_or_undo("moved", s.moved),
@@ -68,9 +68,7 @@ def view(s: Settings, visit: Visit) -> View:
                 Column([tally, room]),
             ]
         ),
-        timeline=Timeline(
-            len(drawn), 1.0, [f"Draw {k:,} of {drawn[-1]:,}" for k in drawn], start=-1, autoplay=False
-        ),
+        timeline=Timeline(len(drawn), 0.9, [f"Draw {k:,} of {drawn[-1]:,}" for k in drawn]),
         caption=caption(prior, times, s.who, together, names),
         equation=equation(
             rf"f(d) = {family.formula} \qquad "
@@ -82,7 +80,7 @@ def view(s: Settings, visit: Visit) -> View:
         ),
         readouts=[
             Readout("Tables", [f"{count:,}" for count in counts[drawn - 1]]),
-            Readout("Mean of draws", [f"{counts[:k].mean():,.2f}" for k in drawn]),
+            Readout("Mean of draws", [f"{counts[:k].mean():,.3f}" for k in drawn]),
             Readout("Exact mean", f"{laws.expected_tables(prior):,.3f}"),
         ],
         question=question(),

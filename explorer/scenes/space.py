@@ -121,7 +121,7 @@ def against_alpha(s: Settings, points: Floats, mean: float) -> Picture:
     curves = []
     for name, both, colour in [("One way", False, WARM), ("Both ways", True, ACCENT)]:
         means = means_by_alpha(tuple(points.flat), s.scale, both)
-        curves.append(Curve(name, np.log(means), colour, np.log(mean) if both == s.both else None))
+        curves.append(Curve(name, np.log(means), colour, np.log(mean) if both == s.both else None, not both))
     label = "α (exact curves)" if s.n <= MOST_EXACT else f"α (both ways: from {draws_for(s.n)} draws)"
     top = np.log(max(s.n, 2))
     picture = log_curves("means", "Mean tables", ALPHAS, curves, s.alpha, label, (-0.07 * top, 1.05 * top))

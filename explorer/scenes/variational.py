@@ -29,7 +29,7 @@ from explorer.prior_controls import alpha_slider
 from explorer.runs import Visit
 from explorer.settings import Choice, SceneSettings, Seed
 from explorer.theme import MUTED
-from explorer.timelines.posterior import heat_picture
+from explorer.timelines.coclustering import heat_picture
 from explorer.timelines.soft_links import ascent, soft_links
 from explorer.view import Question, Readout, Timeline, View
 from explorer.wording import counted, fixed
@@ -68,8 +68,8 @@ def view(s: Settings, visit: Visit) -> View:
     climb = found.climb if found else None
     return View(
         idea="Instead of sampling links, tune a probability for each, until no change fits better.",
-        about="The ELBO scores a guess q in which links are independent. It never falls, and never passes "
-        "the log evidence. The gap is how far q is from the posterior.",
+        about="The evidence lower bound (ELBO) scores a guess q in which links are independent. It never "
+        "falls, and never passes the log evidence. The gap is how far q is from the posterior.",
         controls=["preset", "start", "alpha", *["seed"] * (s.start == "gibbs")]
         if problem.sequential
         else ["preset", "alpha"],
@@ -101,7 +101,7 @@ def answers(problem: Problem, found: Comparison | None, gibbs: Answer | None) ->
 
     def panel(name: str, answer: Answer | Climb | None, work: str) -> Layout:
         title = name if answer is None else f"{name}, {took(answer.seconds)}"
-        return heat_picture(name.lower(), title, None if answer is None else answer.together, work)
+        return heat_picture(name.lower(), None if answer is None else answer.together, title, work)
 
     climb = found.climb if found else None
     variational = panel("Variational", climb, counted(len(climb.elbo) - 1, "iteration") if climb else "")
@@ -129,7 +129,7 @@ def timeline(s: Settings, climb: Climb | None) -> Timeline:
 def errors(found: Comparison | None) -> list[str]:
     if found is None or found.climb is None:
         return ["–"]
-    return [f"{error:.2f}" for error in np.abs(found.climb.together - found.exact.together).max(axis=(1, 2))]
+    return [*map(fixed, found.climb.errors(found.exact.together).max(axis=(1, 2)))]
 
 
 def live_equation(found: Comparison | None) -> Equation:

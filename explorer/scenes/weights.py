@@ -62,8 +62,8 @@ def view(s: Settings, visit: Visit) -> View:
     room = restaurant(colours, names, born=born, aspect=2.6, size=0.7)
     return View(
         idea="Equal weights on earlier customers are the CRP. But the weights can be anything.",
-        about="A customer’s row holds its weight on each earlier customer, and α on itself. "
-        "Divide by the row’s total to get its link probabilities.",
+        about="A customer's row holds its weight on each earlier customer, and α on itself. "
+        "Divide by the row's total to get its link probabilities.",
         controls=["preset", "alpha", "n", draw_or_undo("edits", s.edits, "edits")],
         panels=Column(
             [
@@ -77,7 +77,7 @@ def view(s: Settings, visit: Visit) -> View:
         caption=captions(names[s.who], names[links[s.who]], weights[s.who, : s.who], gap),
         equation=largest_table(s, weights[s.who, : s.who], chances, crp, offered),
         readouts=[
-            Readout(f"{names[s.who]}’s gap to the CRP", f"{gap:.3f}", "good" if gap < ROUNDING else "plain")
+            Readout(f"{names[s.who]}'s gap to the CRP", f"{gap:.3f}", "good" if gap < ROUNDING else "plain")
         ],
         question=question(),
         results=lambda: pd.DataFrame(prior.link_probabilities(), columns=names).assign(link=links),
@@ -141,9 +141,9 @@ def moral(who: str, row: Floats, gap: float) -> str:
     if not row.any():
         return f"With no weight on anyone else, {who} must link to itself, whatever α is."
     if gap < ROUNDING:
-        return f"The stacks fill the CRP’s outlines exactly. Now change a weight in {who}’s row."
+        return f"The stacks fill the CRP's outlines exactly. Now change a weight in {who}'s row."
     if np.ptp(row) == 0:
-        return f"{who}’s weights are still equal, so it acts as in a CRP with α divided by {row[0]:g}."
+        return f"{who}'s weights are still equal, so it acts as in a CRP with α divided by {row[0]:g}."
     return f"No longer the CRP: {who} now cares who is at a table, and not just how many."
 
 

@@ -1,5 +1,6 @@
 """Scene 10. Words come in bursts, so a decay predicts a real speech better than the CRP does."""
 
+from dataclasses import replace
 from functools import cache, lru_cache
 
 import numpy as np
@@ -12,19 +13,20 @@ from ddcrp.language import Text
 from explorer.controls import Button
 from explorer.decays import DECAYS
 from explorer.equations import Equation, equation
+from explorer.marks import Lines, Texts
 from explorer.panels import Column, Picture, Row
 from explorer.prior_controls import alpha_slider, decay_menu, parameter_slider
 from explorer.runs import Visit
 from explorer.scripts import program
 from explorer.settings import Integer, SceneSettings, Toggle
-from explorer.theme import ACCENT, GOOD, WARM
+from explorer.theme import MUTED
 from explorer.timelines.curves import Curve, log_curves
 from explorer.timelines.passage import origins, passage
 from explorer.view import Question, Readout, View
 from explorer.wording import fixed, number
 
 PARAMETERS = np.geomspace(1, 3000, 29)
-COLOURS = {"window": WARM, "exponential": ACCENT, "logistic": GOOD}
+COLOURS = {"exponential": 0, "window": 1, "logistic": 2}  # Those of tables, for their shapes.
 SHUFFLE_SEED = 0
 
 speech = cache(datasets.speech)
@@ -49,7 +51,7 @@ def view(s: Settings, visit: Visit) -> View:
     crp_chance = np.exp(text.log_probabilities(Constant(), crp_alpha)[i])
     return View(
         idea="A word just used is likely to be used again. A decay knows that, and the CRP cannot.",
-        about="Obama’s 2016 State of the Union, less its small words. Each word copies an earlier one, "
+        about="Obama's 2016 State of the Union, less its small words. Each word copies an earlier one, "
         "or is drawn afresh from the usual frequencies G.",
         controls=["decay", "a", "word", "shuffled", "best", *([] if s.best else ["alpha"])],
         panels=Column(
@@ -107,8 +109,11 @@ def gains(s: Settings, alpha: float | None, gain: float) -> Picture:
     picture = log_curves(
         "gains", "Log likelihood ratio", PARAMETERS, curves, s.a, "Width, scale or midpoint, in words", y
     )
-    picture.size, picture.hint = 1.55, "CRP = 0"
-    return picture
+    zero = [
+        Lines("crp", picture.x, [0, 0], 1.5, colour=MUTED),
+        Texts("crp name", sum(picture.x) / 2, 0, "CRP", size=14, align="left", dx=8, dy=9, colour=MUTED),
+    ]
+    return replace(picture, layers=[*zero, *picture.layers], size=1.55)
 
 
 def caption(s: Settings, word: str, ratio: float, alpha: float, crp_alpha: float) -> str:
@@ -142,7 +147,7 @@ def question() -> Question:
         list(options.values()),
         answer=list(options).index((abs(crp) > 1e-3, abs(decayed) > 1e-3)),
         why=f"The CRP is exchangeable: its log p moves by {abs(crp):.0f}. "
-        f"Without bursts, the decay’s falls by {decayed:.0f}.",
+        f"Without bursts, the decay's falls by {decayed:.0f}.",
         show=Button("Show me", {"decay": None, "a": None, "best": True, "shuffled": True}),
     )
 

@@ -23,6 +23,10 @@ from explorer.workbench.study import Study, prepare, study_key
 
 inputs = upload.inputs
 
+_IDEAS = {
+    "compare": "If distance matters, a decay predicts hidden rows better than the CRP does.",
+    "shuffle": "Exchangeability on real data: move the rows about, and fit both priors again.",
+}
 _INVITATION = f"""Upload a CSV, TSV, text or xlsx file, or paste cells from a spreadsheet.
 Give it a row for each observation, a column of times or places, and one or more columns of numbers. \
 For a network, add an edge list.
@@ -39,7 +43,8 @@ def view(s: Settings, visit: Visit) -> View:
     shown = [data, *parts.pop("buttons", []), *others]
     if s.data == "upload":
         shown.append(Hint("A link keeps these settings, but never your data."))
-    return View(s.preset.lesson, controls=shown, tabs="tab", private=s.data == "upload", **parts)
+    idea = _IDEAS.get(s.tab, s.preset.lesson)
+    return View(idea, controls=shown, tabs="tab", private=s.data == "upload", **parts)
 
 
 def _parts(s: Settings, visit: Visit) -> dict[str, Any]:

@@ -10,7 +10,8 @@ from explorer.inference.chains import CHAINS, LAGS, SWEEPS, WARMUP, Checkpoint, 
 from explorer.marks import Dots, Layer, Lines, Texts
 from explorer.panels import Axis, Picture
 from explorer.theme import ACCENT, GOOD, INK, WARM
-from explorer.timelines.posterior import exact_bars, heat, waiting_note
+from explorer.timelines.coclustering import TITLE, heat
+from explorer.timelines.posterior import exact_bars, waiting_note
 
 _WORST_R_HAT = 1.6
 
@@ -127,12 +128,12 @@ def _autocorrelation(run: list[Checkpoint], trace: str) -> Picture:
 def coclustering(run: list[Checkpoint], answer: np.ndarray | None, name: str) -> list[Picture]:
     """Each chain's own, then all pooled beside the `answer`, which is called `name`."""
     if answer is None:
-        return [Picture("each", "Who sits together", [waiting_note()], (0, 1), (0, 1))]
+        return [Picture("each", TITLE, [waiting_note()], (0, 1), (0, 1))]
     each = series(run, lambda d: d.together, np.zeros((CHAINS, *answer.shape)))
     chains = {f"Chain {k + 1}": each[:, k] for k in range(CHAINS)}
     return [
-        _heat_maps("each", "Who sits together", chains, "stronger is more often"),
-        _heat_maps("pooled", "All four together", {"Sampled": each.mean(axis=1), name: answer}),
+        _heat_maps("each", TITLE, chains, "stronger is more often"),
+        _heat_maps("pooled", "All four together", {"Draws": each.mean(axis=1), name: answer}),
     ]
 
 

@@ -46,8 +46,8 @@ def partition_bars(
         (middle - reach, middle + reach),
         (-labels.shape[1] * LINE, 1),
         y_axis=_axis(top),
-        hint="Outlines show before" + ("" if picked is None else ". Click a partition to follow it"),
-        legend={"CRP": MUTED, "ddCRP": ACCENT, "Gained": GOOD},
+        hint="" if picked is None else "Click a partition to follow it",
+        legend={"CRP": MUTED, "ddCRP": ACCENT, "Gained": GOOD, "Before (outline)": INK},
         size=size,
     )
 

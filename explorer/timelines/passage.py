@@ -56,7 +56,7 @@ def origins(words: Sequence[str], chosen: int, chances: Floats, crp: Floats) -> 
     earlier = uses[uses < chosen][::-1]
     groups = [(f"{counted(chosen - j, 'word')} back", [j]) for j in earlier[:NEAREST]]
     if len(earlier) > NEAREST:
-        groups.append((f"{len(earlier) - NEAREST} further back", list(earlier[NEAREST:])))
+        groups.append((counted(len(earlier) - NEAREST, "earlier use"), list(earlier[NEAREST:])))
     groups.insert(0, ("Drawn afresh", [chosen]))
     ours, theirs = (np.array([p[members].sum() for _, members in groups]) for p in (chances, crp))
     y = -0.5 - np.arange(len(groups))

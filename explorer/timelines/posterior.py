@@ -1,4 +1,4 @@
-"""Pictures that the scenes on inference share: the data, the exact posterior, and co-clustering."""
+"""Pictures that the scenes on inference share: the data and the exact posterior."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 import ddcrp
 from explorer.chances import partition_name
-from explorer.marks import Dots, Heat, Layer, Lines, Rects, Texts
-from explorer.panels import Picture, Text
+from explorer.marks import Dots, Layer, Rects, Texts
+from explorer.panels import Picture
 from explorer.theme import ACCENT, FAINT, INK, MUTED
 from explorer.timelines.link_graph import customer_names
 
@@ -32,7 +32,7 @@ def exact_bars(
 
     `sampled` is (frames, partitions), and `now` marks one partition in each frame.
     """
-    panel |= {"legend": {"sampled": ACCENT, "exact": INK}}
+    panel |= {"legend": {"Draws": ACCENT, "Exact": INK}}
     if exact is None:
         return Picture("exact", "Posterior", [waiting_note()], (0, 1), (0, 1), **panel)
     top = np.argsort(-exact.log_probabilities.round(9), kind="stable")[: rows - 1]
@@ -60,7 +60,7 @@ def exact_bars(
         Texts("truths", right * reach, y, value=truth[0], **numbers),
     ]
     if now is not None:
-        panel["legend"] = {"now": FAINT, **panel["legend"]}
+        panel["legend"] = {"Now": FAINT, **panel["legend"]}
         row_of = np.full(len(exact.labels), len(top))
         row_of[top] = np.arange(len(top))
         at = row_of[np.asarray(now)][:, None]
@@ -76,30 +76,3 @@ def exact_bars(
 def waiting_note() -> Texts:
     """For a picture from (0, 0) to (1, 1) whose numbers are on their way."""
     return Texts("waiting", 0.5, 0.5, "Computing…", colour=MUTED)
-
-
-def heat(id: str, together: ArrayLike, left: float = 0.0) -> list[Layer]:
-    """A co-clustering in the unit square at `left`, with each customer's letter if there is room."""
-    n = np.shape(together)[-1]
-    box = Lines(f"{id}-box", left + np.array([0, 1, 1, 0, 0]), [0, 0, 1, 1, 0], width=1, colour=FAINT)
-    layers: list[Layer] = [Heat(id, together, (left, 0, left + 1, 1)), box]
-    if n <= 10:
-        middles = (np.arange(n) + 0.5) / n
-        style: dict[str, Any] = {"size": 13, "room": 0.85 / n, "colour": MUTED}
-        layers += [
-            Texts(f"{id}-columns", left + middles, -0.07, customer_names(n), **style),
-            Texts(f"{id}-rows", left - 0.06, 1 - middles, customer_names(n), **style),
-        ]
-    return layers
-
-
-def heat_picture(id: str, title: str, together: ArrayLike | None, hint: Text = "") -> Picture:
-    """One co-clustering, with a key to its shades."""
-    if together is None:
-        return Picture(id, title, [waiting_note()], (0, 1), (0, 1))
-    words = ["always", "together", "never"]
-    key = [
-        Heat("key", np.linspace(1, 0, 32)[:, None], (1.1, 0, 1.16, 1)),
-        Texts("key-words", 1.2, [0.95, 0.82, 0.05], words, size=13, align="left", colour=MUTED),
-    ]
-    return Picture(id, title, [*heat(id, together), *key], (-0.1, 1.6), (-0.1, 1), equal=True, hint=hint)

@@ -10,7 +10,7 @@ from ddcrp.arrays import Floats, Longs
 from explorer.handles import Pick
 from explorer.marks import Layer, Lines, Rects, Texts
 from explorer.panels import Axis, Picture
-from explorer.theme import ACCENT, INK, WARM
+from explorer.theme import ACCENT, INK, MUTED, WARM
 from explorer.wording import number
 
 MOST_BARS = 300
@@ -19,9 +19,9 @@ MOST_ALIGNED = 30
 
 
 def time_line(n: int) -> tuple[float, float]:
-    """The x range for times from 1 to n, widened for a tiny party."""
+    """The x range for times from 1 to n, widened for a tiny party and for the names of rows of numbers."""
     margin = 0.6 + max(0, 6 - n) / 2
-    return 1 - margin, n + margin
+    return 1 - margin - (0.075 * max(n, 6) if n <= MOST_LABELS else 0), n + margin
 
 
 def reach(
@@ -36,22 +36,26 @@ def reach(
     bars.names = [f"P({names[who]} → {names[j]}) = {number(links[j])}" for j in shown.tolist()]
     bars.click = Pick("who", shown)
     layers: list[Layer] = [bars]
-    legend = {"Link, by the decay": ACCENT}
+    legend = {"Link (narrow)": ACCENT}
     rows = [("link", heights, bars.colour)]
     if together is not None:
         shared = np.where(own, 0.0, together[shown])
         layers.insert(0, Rects("together", at - 0.4, 0, at + 0.4, shared, 0.22, colour=WARM))
         rows.append(("table", np.where(own, np.nan, shared), WARM))
-        legend["Same table"] = WARM
+        legend["Same table (wide)"] = WARM
     top = 1.12 * max(np.nanmax(values, initial=0.0) for _, values, _ in rows)
     if who != times.argmin():
         layers.append(_curve(prior, times[who], x[0], who, top))
     labelled = len(times) <= MOST_LABELS
     if labelled:
-        layers += [_labels(name, at, values, colour, row) for row, (name, values, colour) in enumerate(rows)]
+        for row, (name, values, colour) in enumerate(rows):
+            layers += _labels(name, x[0], at, values, colour, row)
     layers.append(Texts("own", times[who], links[who], "itself" if labelled else "α", size=14, dy=10))
     y = (-0.27 * top if labelled else 0, top)
-    axes = _distances(times[who], x, names[who]), Axis() if len(times) > MOST_ALIGNED else None
+    axes = (
+        _distances(times[who], (max(x[0], 0.5), x[1]), names[who]),
+        Axis() if len(times) > MOST_ALIGNED else None,
+    )
     return Picture(
         "reach",
         f"Chances for {'customer ' * names[who].isdigit()}{names[who]}",
@@ -60,6 +64,7 @@ def reach(
         y,
         False,
         *axes,
+        hint="" if who == times.argmin() else "The curve is the decay",
         legend=legend,
     )
 
@@ -83,13 +88,15 @@ def _curve(prior: ddcrp.Prior, time: float, left: float, who: int, top: float) -
     return Lines("decay", time - gaps, np.minimum(heights, top), 2.5, colour=ACCENT)
 
 
-def _labels(name: str, at: Floats, values: Floats, colour: ArrayLike, row: int) -> Texts:
-    """A row of numbers under the bars. One that would run into its neighbour is left out."""
+def _labels(name: str, left: float, at: Floats, values: Floats, colour: ArrayLike, row: int) -> list[Layer]:
+    """A named row of numbers under the bars. One that would run into its neighbour is left out."""
     clear = ~np.triu(np.abs(at[:, None] - at) < 0.75, 1).any(axis=1)
     text = ["" if np.isnan(v) else "0" if v == 0 else "1" if v >= 0.9995 else f"{v:.3f}"[1:] for v in values]
-    return Texts(
-        f"{name} labels", at, 0, text, size=14, dy=-11 - 17 * row, room=1.3, opacity=clear, colour=colour
-    )
+    dy = -11 - 17 * row
+    return [
+        Texts(f"{name} name", left, 0, name, size=14, align="left", dy=dy, colour=MUTED),
+        Texts(f"{name} labels", at, 0, text, size=14, dy=dy, room=1.3, opacity=clear, colour=colour),
+    ]
 
 
 def _distances(time: float, x: tuple[float, float], name: str) -> Axis:

@@ -54,7 +54,7 @@ def ascent(climb: Climb | None, log_evidence: float | None) -> Picture:
     across = Axis("iteration", _ticks(0, last))
     up, legend = (
         Axis(ticks=_ticks(floor, log_evidence - 0.05 * depth)),
-        {"ELBO": ACCENT, "other starts": MUTED},
+        {"ELBO": ACCENT, "Other starts": MUTED},
     )
     reach = (floor, log_evidence + 0.14 * depth)
     return Picture("elbo", "The climb", layers, (0, right), reach, x_axis=across, y_axis=up, legend=legend)

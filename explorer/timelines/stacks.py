@@ -53,4 +53,4 @@ def stacks(links: Floats, crp: Floats, tables: Longs, colours: Longs, names: Seq
     title = f"Chances for {names[len(links) - 1]}"
     margin = 0.7 + max(0, 7 - right[-1]) / 2
     domain = (-margin, right[-1] + 0.2 + margin), (-0.33 * top, 1.12 * top)
-    return Picture("stacks", title, layers, *domain, hint="Outlines: the CRP’s rule", size=1.6)
+    return Picture("stacks", title, layers, *domain, hint="Outlines: the CRP's rule", size=1.6)

@@ -39,7 +39,7 @@ def _posteriors(s: Settings, progress: Progress) -> list[Layout]:
             title,
             figures.posterior(progress.traces[trace][:, kept], truth if known else None),
             hint="" if known or s.data in DOCUMENTS else "posterior",
-            legend={"truth": WARM} if known else {},
+            legend={"Truth": WARM} if known else {},
         )
         for trace, title, truth in learned
     ]

@@ -51,7 +51,7 @@ def compare(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
     )
     scores = zip(names, comparison.log_predictive.mean(axis=1), gains, errors, strict=True)
     rows = [[name, *(fixed(number, 3) for number in numbers)] for name, *numbers in scores]
-    table = Table("scores", "Nats a row", ["Prior", "Log predictive", "Gain", "Error"], rows)
+    table = Table("scores", "Nats a row", ["Prior", "Log predictive", "Gain", "Standard error"], rows)
     return {"panels": Row([chart, Column([table, method])]), "caption": comparison.verdict}
 
 

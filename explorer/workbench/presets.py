@@ -26,7 +26,7 @@ REGIONS = {
 PRESETS = {
     "nile": Preset(
         "The Nile",
-        "A century of floods. Watch the chain of links break at 1899.",
+        "A century of yearly flows. The chain of links breaks at 1899, between two eras.",
         in_time("year", 2, 0.2, 200, "years"),
         alpha=0.02,
     ),
@@ -61,7 +61,7 @@ PRESETS = {
     ),
     "states": Preset(
         "US states",
-        "Links cross one border at most, so every table is a connected region.",
+        "Links are shorter than 2 hops, so they cross one border at most: tables are regions.",
         {
             "graph": Reach("Over borders", {}, 2, 0.2, 12, "hops", "window"),
             "globe": Reach("On the globe", _GLOBE, 300, 30, 10_000, "km"),

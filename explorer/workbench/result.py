@@ -1,11 +1,13 @@
 """The second tab: the point estimate, each row's confidence, the tables and the co-clustering."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from explorer.marks import Heat, Rects
+from explorer.marks import Rects
 from explorer.panels import Column, Note, Picture, Row
+from explorer.timelines.coclustering import heat_picture
 from explorer.timelines.natural.canvas import Seating
 from explorer.view import Readout
 from explorer.wording import number
@@ -13,6 +15,8 @@ from explorer.workbench.progress import Outcome, Progress
 from explorer.workbench.settings import Settings
 from explorer.workbench.study import Study
 from explorer.workbench.tables import tables_panel
+
+ESTIMATE = "the point estimate; paler is less sure"
 
 
 def result(s: Settings, study: Study, progress: Progress, outcome: Outcome, held_out: str) -> dict[str, Any]:
@@ -26,7 +30,7 @@ def result(s: Settings, study: Study, progress: Progress, outcome: Outcome, held
         "data",
         study.source.title,
         seating,
-        hint=thinned(study) or "the point estimate; paler is less sure",
+        hint=thinned(study) or ESTIMATE,
         size=1.5,
     )
     return {
@@ -59,7 +63,7 @@ def outcome_readouts(s: Settings, progress: Progress) -> list[Readout]:
     readouts = [
         Readout("Tables found", str(outcome.tables)),
         Readout(
-            "Converged", "Yes" if outcome.converged else "Not yet", "good" if outcome.converged else "bad"
+            "Converged?", "Yes" if outcome.converged else "Not yet", "good" if outcome.converged else "bad"
         ),
         Readout("Mean confidence", f"{outcome.confidence.mean():.0%}"),
     ]
@@ -80,9 +84,9 @@ def outcome_readouts(s: Settings, progress: Progress) -> list[Readout]:
 def _together(study: Study, outcome: Outcome) -> Picture:
     n = len(outcome.order)
     colours, edges = outcome.colours[np.searchsorted(study.shown, outcome.order)], np.arange(n + 1) / n
-    layers = [
-        Heat("together", outcome.together, (0, 0, 1, 1)),
+    picture = heat_picture("together", outcome.together, lettered=False)
+    strips = [
         Rects("above", edges[:-1], 1.015, edges[1:], 1.05, colour=colours),
         Rects("beside", -0.05, 1 - edges[1:], -0.015, 1 - edges[:-1], colour=colours),
     ]
-    return Picture("together", "Chance of sharing a table", layers, (-0.05, 1), (0, 1.05), True)
+    return replace(picture, layers=[*picture.layers, *strips], x=(-0.05, picture.x[1]), y=(0, 1.05))

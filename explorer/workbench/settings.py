@@ -19,6 +19,7 @@ _METHODS = {"prior": "Prior", "gibbs": "Gibbs", "variational": "Variational"}
 _DECAYS = {name: name.capitalize() for name in fitting.DECAYS}
 _LIKELIHOODS = {"suggested": "Suggested", "diagonal": "Diagonal Gaussian"}
 _PER_DATA = [
+    "words",
     "rows",
     "distance",
     "decay",
@@ -45,7 +46,7 @@ def _scale_label(s: Any) -> str:
 class Settings(SceneSettings):
     data = Choice("Data", "nile", {name: preset.label for name, preset in PRESETS.items()}, resets=_PER_DATA)
     tab = Choice("View", "watch", _TABS)
-    words = Integer("Words sampled from each", 30, 5, 4000, log=True)
+    words = Integer("Words sampled from each", lambda s: 15 if s.data == "peps" else 30, 5, 4000, log=True)
     rows = Integer("Rows", lambda s: 400 if s.data == "model" else 150, 10, 2000, log=True)
     sample = Seed("New data")
     points = Numbers("Points", _first_points(), 0, max(SKETCH), width=2, most=300)

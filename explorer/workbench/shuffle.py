@@ -10,10 +10,10 @@ import numpy as np
 import ddcrp
 from ddcrp import fitting, summaries
 from explorer.controls import Button
-from explorer.marks import Heat
-from explorer.panels import Column, Picture, Row
+from explorer.panels import Column, Row
 from explorer.runs import Visit
 from explorer.theme import MUTED
+from explorer.timelines.coclustering import heat_picture
 from explorer.timelines.natural.canvas import Seating
 from explorer.timelines.natural.hues import bold_colours
 from explorer.view import Readout, Timeline
@@ -97,10 +97,8 @@ def _side(name: str, study: Study, orders: list[np.ndarray], fits: list[Fitted])
     seating = Seating(np.array(colours or [np.full(len(study.shown), MUTED)]))
     hint = f"α = {_CRP_ALPHA:g}, and blind to distance" if name == "CRP" else "with the chosen decay"
     picture = study.canvas.still().moved(seats).picture(name, name, seating, hint=hint, size=2.6)
-    layers = [Heat("together", np.array([fit.together for fit in fits]), (0, 0, 1, 1))] if fits else []
-    return Row(
-        [picture, Picture(f"{name}-together", "Chance of sharing a table", layers, (0, 1), (0, 1), True)]
-    )
+    together = np.array([fit.together for fit in fits]) if fits else None
+    return Row([picture, heat_picture(f"{name}-together", together, lettered=False)])
 
 
 def _readouts(name: str, fits: list[Fitted]) -> list[Readout]:
@@ -112,7 +110,7 @@ def _readouts(name: str, fits: list[Fitted]) -> list[Readout]:
 
 
 def _captions(what: str, sides: dict[str, list[Fitted]]) -> list[str]:
-    after = "The CRP is exchangeable, so its change is only Monte Carlo error."
+    after = "Only the CRP is exchangeable: its change is just Monte Carlo error."
     if not all(fit.converged for fits in sides.values() for fit in fits):
         after += " Not all of these runs converged."
     return [f"If the rows swap {what} and keep their values, which posterior will change?", after]

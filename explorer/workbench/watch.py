@@ -6,11 +6,11 @@ import numpy as np
 
 from explorer.panels import Column, Layout, Note, Row
 from explorer.theme import MUTED
-from explorer.timelines.natural.canvas import Seating
+from explorer.timelines.natural.canvas import Seating, short
 from explorer.view import Readout, Timeline
 from explorer.workbench.charts import charts
 from explorer.workbench.progress import Frame, Outcome, Progress
-from explorer.workbench.result import outcome_readouts, paleness, thinned
+from explorer.workbench.result import ESTIMATE, outcome_readouts, paleness, thinned
 from explorer.workbench.settings import Settings
 from explorer.workbench.study import Study, study_key
 from explorer.workbench.tables import tables_panel
@@ -34,9 +34,12 @@ def watch(s: Settings, study: Study, progress: Progress) -> dict[str, Any]:
         frames.append(_estimate(frames[-1], outcome))
         labels, captions = [*labels, "Estimate"], [*captions, outcome.verdict]
         doubt = np.outer(np.arange(len(frames)) == len(frames) - 1, paleness(outcome.confidence[study.shown]))
+    hints = [ESTIMATE if label == "Estimate" else _clustered_by(s, study) for label in labels]
     _, tables, colours, links, strength = map(np.array, zip(*frames, strict=True))
     seating, beside = Seating(colours, links, strength, doubt), _beside(s, study, progress, frames)
-    picture = study.canvas.picture("data", study.source.title, seating, hint=thinned(study), size=_WIDE)
+    picture = study.canvas.picture(
+        "data", study.source.title, seating, hint=thinned(study) or hints, size=_WIDE
+    )
     return {
         "panels": Row([picture, beside]),
         "timeline": timeline(s, labels),
@@ -46,6 +49,16 @@ def watch(s: Settings, study: Study, progress: Progress) -> dict[str, Any]:
             *outcome_readouts(s, progress),
         ],
     }
+
+
+def _clustered_by(s: Settings, study: Study) -> str:
+    """A map or a network does not show the values, and a scatter shows only two."""
+    if s.method == "prior":
+        return ""
+    values = study.model.columns.values
+    named = ", ".join(short(name, 18) for name in values[:3])
+    named += f" and {len(values) - 3:,} more" if len(values) > 3 else ""
+    return f"clustered by {'their words' if study.source.words else named}"
 
 
 def waiting(study: Study) -> dict[str, Any]:

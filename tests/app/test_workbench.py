@@ -82,6 +82,11 @@ def test_documents_are_told_apart_by_their_words():
     assert any({"generator", "yield", "async"} & set(words.split(", ")) for _, words in tables.rows[:10])
 
 
+@pytest.mark.parametrize("data", ["nile", "coal", "states", "peps"])
+def test_the_quick_presets_converge(data):
+    assert show(data=data).caption[-1].startswith("Converged")
+
+
 def test_neighbours_across_the_180th_meridian_are_drawn_together():
     places = pd.DataFrame({"latitude": [0.0, 0.0, 0.0], "longitude": [179.0, -179.0, -170.0]})
     assert np.diff(maps.world(places, list("abc"), None).x) == pytest.approx([2, 9])

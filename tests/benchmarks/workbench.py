@@ -22,7 +22,7 @@ def built_in():
                     "Data": preset.label,
                     "Moving (ms)": round(moving),
                     "Result (s)": round(time.perf_counter() - start, 1),
-                    "Converged": app.readout("Converged"),
+                    "Converged": app.readout("Converged?"),
                 }
 
 

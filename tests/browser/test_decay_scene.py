@@ -22,7 +22,7 @@ def test_expected_tables_for_a_thousand_customers(app):
 
 
 def test_dragging_a_customer_in_time_changes_the_exact_law(app):
-    app.open("decay", n=5, a=1, alpha=0.5).drag("graph", ("customers", 1), (4.5, 0))
+    app.open("decay", n=5, a=1, alpha=0.5, frame=99).drag("graph", ("customers", 1), (4.5, 0))
     weights = brute.time_weights([1, 4.5, 3, 4, 5], lambda d: math.exp(-d))
     law = brute.partition_law(weights, 0.5)
     exact = np.bincount([max(labels) for labels in law], list(law.values()))
@@ -52,3 +52,9 @@ def test_each_frame_seats_its_own_links_and_adds_to_the_histogram(app):
         assert app.number("Tables") == max(labels) + 1
         assert sum(app.marks("count", "draws")["y1"]) == pytest.approx(draws / 1000)
         app.press("PageUp")
+
+
+def test_it_opens_playing(app):
+    app.open("decay").page.wait_for_selector(".stage[data-frame='2']")
+    app.page.wait_for_selector(".stage[data-frame='3']")
+    assert app.press("End").number("Mean of draws") == pytest.approx(app.number("Exact mean"), abs=0.2)

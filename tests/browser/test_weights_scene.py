@@ -4,7 +4,7 @@ import pytest
 from tests.reference import links as brute
 
 COLUMNS = 8
-GAP = "G’s gap to the CRP"
+GAP = "G's gap to the CRP"
 
 
 def stacked(app):

@@ -16,7 +16,7 @@ def test_both_methods_find_the_niles_change(app):
     app.set("alpha", 0.02)
     for method, chart in [("gibbs", "log_joint"), ("variational", "elbo")]:
         app.set("method", method).finish().seek(-1)
-        assert (app.readout("Tables found"), app.readout("Converged"), eras(app)) == ("2", "Yes", [1899])
+        assert (app.readout("Tables found"), app.readout("Converged?"), eras(app)) == ("2", "Yes", [1899])
         assert len(app.traces(chart)) == (4 if method == "gibbs" else 1)
     app.set("tab", "result").finish()
     assert app.text("[data-panel=tables] tbody").split() == [
