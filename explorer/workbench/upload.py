@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from ddcrp import files, fitting
+from explorer.workbench.canvases import column_text
 from explorer.workbench.limits import MOST_PAIRS
 from explorer.workbench.source import Reach, Source, sentence
 
@@ -33,10 +34,10 @@ class Upload:
 def inputs() -> Upload | None:
     st.subheader("Your own data", anchor=False)
     st.caption(PRIVACY)
-    file = st.file_uploader("A table: CSV, TSV, text or xlsx")
+    file = _kept_file("A table: CSV, TSV, text or xlsx")
     with st.expander("Paste cells, or add an edge list"):
-        pasted = st.text_area("Cells, with their header", disabled=file is not None)
-        edge_file = st.file_uploader("An edge list: a source and a target on each line")
+        pasted = st.text_area("Cells, with their header", disabled=file is not None, **_lasting("pasted"))
+        edge_file = _kept_file("An edge list: a source and a target on each line")
     if file is None and not pasted.strip():
         st.session_state.pop("remembered", None)
         return None
@@ -54,6 +55,25 @@ def inputs() -> Upload | None:
         return Upload(key, problem=sentence(error))
 
 
+def _lasting(key: str) -> dict[str, Any]:
+    """Makes a widget keep its value while the visitor is on another page."""
+    return {"key": key, "persist_state": "session"}
+
+
+def _kept_file(label: str) -> Any:
+    """Streamlit empties an uploader that leaves the page, so the session keeps the file until it changes."""
+    kept = st.session_state.setdefault("kept files", {})
+
+    def keep() -> None:
+        kept[label] = st.session_state[label]
+
+    if st.file_uploader(label, key=label, on_change=keep) is None and kept.get(label) is not None:
+        row = st.container(horizontal=True, vertical_alignment="center")
+        row.text(f"In use: {kept[label].name}")
+        row.button("Remove", key=f"remove {label}", on_click=kept.pop, args=(label, None))
+    return kept.get(label)
+
+
 def _ask(key: str, file: Any, pasted: str, edge_file: Any) -> Upload:
     options = {name: st.session_state.get(f"{name} {key}") for name in ("sheet", "date_order", "decimal")}
     options = {name: answer for name, answer in options.items() if answer}
@@ -62,10 +82,7 @@ def _ask(key: str, file: Any, pasted: str, edge_file: Any) -> Upload:
     edges = edge_file and _remember("edges", read, lambda: files.read_edges(edge_file.getvalue(), table))
     found = f"Read {len(table.frame):,} rows" + ("." if edges is None else f" and {len(edges):,} edges.")
     st.text("\n".join([found, *table.notes]))
-    st.code(
-        _remember("head", read, lambda: table.frame.head(3).to_string(index=False, na_rep="", max_cols=8)),
-        None,
-    )
+    st.code(_remember("head", read, lambda: _preview(table)), None)
     choices = _ask_columns(table, read, edges is not None)
     code = f"table = files.read_table({(file.name if file else 'pasted.txt')!r}, strict=False"
     code += "".join(f", {name}={answer!r}" for name, answer in options.items()) + ")\n"
@@ -74,16 +91,29 @@ def _ask(key: str, file: Any, pasted: str, edge_file: Any) -> Upload:
     return Upload((read, choices), source, _remember("reach", (read, choices), lambda: _reach(source)))
 
 
+def _preview(table: files.Table) -> str:
+    head = table.frame.head(3)
+    return head.apply(column_text).to_string(index=False, max_cols=8)
+
+
 def _read(key: str, data: bytes, options: dict[str, Any]) -> files.Table:
     """Reads the file, and asks whatever it leaves open."""
     sheet = {"sheet": options["sheet"]} if "sheet" in options else {}
     table = _remember("table", (key, str(sheet)), lambda: files.read_table(data, strict=False, **sheet))
     if len(table.sheets) > 1:
-        st.selectbox("Sheet", table.sheets, None, key=f"sheet {key}", placeholder="The first with a table")
+        st.selectbox(
+            "Sheet", table.sheets, None, placeholder="The first with a table", **_lasting(f"sheet {key}")
+        )
     doubts = {f.option: f for f in table.faults.values() if isinstance(f, files.AmbiguousError)}
     for option, doubt in doubts.items():
         st.text(f"{doubt.cause}.")
-        st.radio("Which is it?", list(doubt.answers), None, doubt.answers.__getitem__, key=f"{option} {key}")
+        st.radio(
+            "Which is it?",
+            list(doubt.answers),
+            None,
+            doubt.answers.__getitem__,
+            **_lasting(f"{option} {key}"),
+        )
     if options == sheet:
         return table
     return _remember("settled", (key, str(options)), lambda: files.read_table(data, strict=False, **options))
@@ -94,12 +124,14 @@ def _ask_columns(table: files.Table, read: str, graph: bool) -> fitting.Choices:
     usable = _remember("usable", read, lambda: [name for name in table.frame if table.kind(name) != "text"])
     kinds = [kind for kind in _KINDS if graph or kind != "graph"]
     row = st.container(horizontal=True)
-    kind = row.selectbox("Distance", kinds, kinds.index(guess.kind), _KINDS.__getitem__, key=f"kind {read}")
+    kind = row.selectbox(
+        "Distance", kinds, kinds.index(guess.kind), _KINDS.__getitem__, **_lasting(f"kind {read}")
+    )
     choices = fitting.Choices(row_order=kind == "order" and guess.kind != "order")
     if kind in _AXES and usable:
         starts = guess.distance if kind == guess.kind else (usable * 2)[:2]
         axes = [
-            row.selectbox(label, usable, usable.index(start), key=f"{label} {read}")
+            row.selectbox(label, usable, usable.index(start), **_lasting(f"{label} {read}"))
             for label, start in zip(_AXES[kind], starts, strict=False)
         ]
         named: dict[str, Any] = {kind: axes[0] if kind == "time" else tuple(axes)}
@@ -108,7 +140,7 @@ def _ask_columns(table: files.Table, read: str, graph: bool) -> fitting.Choices:
         "values", (read, choices), lambda: fitting.choose_columns(table, choices, graph=graph)
     )
     values = tuple(
-        st.multiselect("Values to cluster", usable, suggested.values, key=f"values {read} {choices}")
+        st.multiselect("Values to cluster", usable, suggested.values, **_lasting(f"values {read} {choices}"))
     )
     if values == suggested.values:
         return choices

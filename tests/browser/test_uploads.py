@@ -89,6 +89,8 @@ def test_pasted_cells_and_a_change_of_columns(app):
     sees(app, "[data-panel=tables]", "2022-05-22")
     choose(app, "Time column", "date checked")
     sees(app, "[data-panel=tables]", "2030-05-22")
+    leave_and_return(app)
+    sees(app, "[data-panel=tables]", "2030-05-22")
 
 
 def test_an_edge_list_and_the_script_that_reproduces_it(app, tmp_path, monkeypatch):
@@ -125,3 +127,26 @@ def test_names_stay_text_and_stay_with_their_visitor(app, visitor):
     other = visitor().follow("?" + app.page.url.partition("?")[2])
     assert "Bring your own data" in other.text()
     assert value not in other.page.content()
+
+
+def leave_and_return(app):
+    app.click("Close").press("[", "]").set("data", "upload").set("tab", "result")
+
+
+def test_a_file_and_its_answers_outlast_a_visit_to_another_page(app):
+    drawer = begin(app)
+    upload(app, "dates.csv", saved_files.AMBIGUOUS)
+    drawer.get_by_text("Month first").click()
+    sees(app, "[data-panel=tables]", "2022-04-05")
+    leave_and_return(app)
+    sees(app, "[data-panel=tables]", "2022-04-05").click("File and columns…")
+    assert "In use: dates.csv" in drawer.inner_text()
+    sees(app.click("Remove"), "[data-panel=message]", "Bring your own data")
+
+
+def test_a_file_that_was_deleted_is_not_kept(app):
+    drawer = begin(app)
+    upload(app, "gaps.csv", saved_files.MISSING)
+    sees(app, "[data-panel=data] header", "gaps.csv")
+    drawer.get_by_role("button", name="Remove gaps.csv").click()
+    sees(app, "[data-panel=message]", "Bring your own data")
