@@ -1,3 +1,4 @@
+from . import arrays as arrays
 from . import datasets as datasets
 from . import decays as decays
 from . import diagnostics as diagnostics
