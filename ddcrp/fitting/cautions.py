@@ -40,7 +40,8 @@ def _is_overdispersed(x: Floats) -> bool:
     return bool(np.mean(np.diff(x) ** 2) / 2 > _MOST_VARIANCE_OVER_MEAN * x.mean())
 
 
-_MEASURED = [
+_Rules = list[tuple[Callable[[Floats], bool], str]]
+_MEASURED: _Rules = [
     (
         _has_far_value,
         "A value in {} is so far from the rest that it can hide the differences among them. "
@@ -48,15 +49,11 @@ _MEASURED = [
     ),
     (_has_few_levels, "There are only a few different values in {}, and each may get a table of its own."),
 ]
-_COUNTED = [
+_COUNTED: _Rules = [
     (
         _is_overdispersed,
         "The counts in {} vary from row to row more than a Poisson allows, "
         "so the tables may only part high counts from low.",
     )
 ]
-_CAUTIONS: dict[str, list[tuple[Callable[[Floats], bool], str]]] = {
-    "gaussian": _MEASURED,
-    "diagonal": _MEASURED,
-    "poisson": _COUNTED,
-}
+_CAUTIONS = {"gaussian": _MEASURED, "diagonal": _MEASURED, "poisson": _COUNTED}
