@@ -35,12 +35,17 @@ def climb(steps: np.ndarray, elbo: np.ndarray) -> Figure:
     return figure(line, x="iteration", xaxis={"dtick": 1} if len(steps) < 12 else {})
 
 
-def counts(tables: np.ndarray) -> Figure:
+def counts(tables: np.ndarray, law: np.ndarray | None) -> Figure:
+    """A histogram of table counts, under their exact `law` if that is known."""
     values, times = np.unique(tables, return_counts=True)
     bars = {"type": "bar", "x": values, "y": times / times.sum(), "marker": {"color": css(ACCENT)}}
-    return figure(
-        bars, x="tables", xaxis={"dtick": 1} if np.ptp(values) < 15 else {}, yaxis={"tickformat": ".0%"}
-    )
+    traces: list[dict[str, object]] = [bars | {"name": "Draws"}]
+    if law is not None:
+        span = np.arange(values[0], values[-1] + 1)
+        line = {"x": span, "y": law[span], "name": "Exact", "mode": "lines+markers", "marker": {"size": 5}}
+        traces.append(line | {"line": {"width": 1.5, "color": css(INK)}})
+    across = {"dtick": 1} if np.ptp(values) < 15 else {}
+    return figure(*traces, x="tables", xaxis=across, yaxis={"tickformat": ".0%"})
 
 
 def posterior(draws: np.ndarray, truth: float | None = None) -> Figure:

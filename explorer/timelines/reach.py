@@ -36,7 +36,7 @@ def reach(
     bars.names = [f"P({names[who]} → {names[j]}) = {number(links[j])}" for j in shown.tolist()]
     bars.click = Pick("who", shown)
     layers: list[Layer] = [bars]
-    legend = {"Link (narrow)": ACCENT}
+    legend = {"Link" if together is None else "Link (narrow)": ACCENT}
     rows = [("link", heights, bars.colour)]
     if together is not None:
         shared = np.where(own, 0.0, together[shown])

@@ -11,7 +11,7 @@ def charts(s: Settings, progress: Progress, frames: list[Frame]) -> list[Layout]
     traces, steps = progress.traces, progress.steps
     if s.method == "prior":
         shown = [frame.tables for frame in frames]
-        return [Chart("count", "Tables in a draw", figures.counts(traces["n_tables"]), shown)]
+        return [Chart("count", "Tables in a draw", figures.counts(traces["n_tables"], progress.law), shown)]
     if s.method == "variational":
         return [Chart("elbo", "ELBO", figures.climb(steps, traces["elbo"][0]), [f.step for f in frames])]
     cursor, learned = [max(frame.step, 1) for frame in frames], _posteriors(s, progress)

@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 import ddcrp
-from ddcrp import partitions, summaries
+from ddcrp import laws, partitions, summaries
 from explorer.runs import Visit
-from explorer.workbench.limits import check_rows, sweeps_for
+from explorer.workbench.limits import MOST_ROWS_FOR_WHOLE_FITS, check_rows, sweeps_for
 from explorer.workbench.progress import Frame, Progress, conclude, next_frame
 from explorer.workbench.study import Study
 
@@ -30,12 +30,14 @@ def run(study: Study, method: str, seed: int, visit: Visit) -> Progress:
 
 
 def _prior(study: Study, seed: int) -> Iterator[Progress]:
-    size = sweeps_for(study.model, 500)
-    draws = study.model.prior.sample(size, seed)
+    prior, size = study.model.prior, sweeps_for(study.model, 500)
+    draws = prior.sample(size, seed)
     frames: tuple[Frame, ...] = ()
     for k in range(_PRIOR_FRAMES):
         frames += (next_frame(study, frames, k + 1, draws.links[k], draws.labels[k]),)
-    progress = Progress(study.model, frames, traces={"n_tables": draws.n_tables[None]})
+    known = prior.sequential and prior.n <= MOST_ROWS_FOR_WHOLE_FITS
+    law = laws.table_count(prior) if known else None
+    progress = Progress(study.model, frames, traces={"n_tables": draws.n_tables[None]}, law=law)
     yield progress
     labels = summaries.point_estimate(draws.labels)
     verdict = f"These are {size} independent draws of the prior, which has not seen the values.", None

@@ -54,6 +54,7 @@ class Progress:
     traces: dict[str, np.ndarray] = field(default_factory=dict)
     warmup: int = 0
     outcome: Outcome | None = None
+    law: np.ndarray | None = None  # The exact law of the table count, for draws of the prior.
 
 
 def next_frame(

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import binom
 
 from ddcrp import files
 from explorer.payload import pack
@@ -85,6 +86,13 @@ def test_documents_are_told_apart_by_their_words():
 @pytest.mark.parametrize("data", ["nile", "coal", "states", "peps"])
 def test_the_quick_presets_converge(data):
     assert show(data=data).caption[-1].startswith("Converged")
+
+
+def test_draws_of_the_prior_are_shown_under_their_exact_law():
+    chart = show(method="prior", decay="window", scale=1.5, alpha=0.1).panels.panels[1].panels[0]
+    _, exact = chart.figure["data"]
+    # After the first of the Nile's 100 years, each opens a table with probability α / (α + 1).
+    assert exact["y"] == pytest.approx(binom.pmf(exact["x"] - 1, 99, 0.1 / 1.1))
 
 
 def test_neighbours_across_the_180th_meridian_are_drawn_together():
