@@ -47,9 +47,7 @@ class Sampler:
         self.prior = checks.instance("prior", prior, Prior, "a Prior")
         self.warmup, self.thin = checks.count("warmup", warmup, 0), checks.count("thin", thin)
         self.chains = checks.count("chains", chains)
-        if moves not in MOVES:
-            raise ValueError(f"moves must be 'auto' or 'links', not {moves!r}")
-        self.moves = moves
+        self.moves = checks.choice("moves", moves, MOVES)
         #: How many draws each chain has made, warm-up included.
         self.done = 0
         rng, bound = checks.generator(seed), bind(likelihood, x, prior.n)

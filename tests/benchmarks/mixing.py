@@ -69,7 +69,7 @@ def _mixing(prior, likelihood, x, options, moves):
     }, np.median([size / run.cpu_seconds for size, run in zip(sizes, runs, strict=True)])
 
 
-def run():
+def at_default_length():
     for name, problem in _problems().items():
         (links, slow), (auto, quick) = (_mixing(*problem, moves) for moves in ("links", "auto"))
         yield {
@@ -79,3 +79,24 @@ def run():
             "ESS a CPU second": f"{slow:,.0f} → {quick:,.0f}",
             "Ratio": f"{quick / slow:.1f}×",
         }
+
+
+def at_equal_cost():
+    """Stuck chains report about one effective draw each however short the run, which flatters a short one."""
+    problems = _problems()
+    for name in "US macro", "Recurring regimes":
+        *model, options = problems[name]
+        quick, auto = (
+            cost(ddcrp.gibbs, *model, moves=moves, seed=0, **options) for moves in ("links", "auto")
+        )
+        thin = round(auto.cpu_seconds / quick.cpu_seconds)
+        links = cost(ddcrp.gibbs, *model, moves="links", thin=thin, seed=0, **options)
+        slow, fast = (run.result.summary()["ess"].min() / run.cpu_seconds for run in (links, auto))
+        yield {
+            "Problem": name,
+            "ESS a CPU second": f"{slow:.1f} → {fast:.0f}",
+            "Ratio": f"{fast / slow:.0f}×",
+        }
+
+
+TABLES = {"Mixing at the default length": at_default_length, "Mixing at equal cost": at_equal_cost}
