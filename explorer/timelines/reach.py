@@ -94,7 +94,7 @@ def _labels(name: str, left: float, at: Floats, values: Floats, colour: ArrayLik
     text = ["" if np.isnan(v) else "0" if v == 0 else "1" if v >= 0.9995 else f"{v:.3f}"[1:] for v in values]
     dy = -11 - 17 * row
     return [
-        Texts(f"{name} name", left, 0, name, size=14, align="left", dy=dy, colour=MUTED),
+        Texts(f"{name} name", left, 0, name, size=14, align="left", dy=dy, room=1.1, colour=MUTED),
         Texts(f"{name} labels", at, 0, text, size=14, dy=dy, room=1.3, opacity=clear, colour=colour),
     ]
 
