@@ -79,7 +79,11 @@ def _cached(decorator: Any, function: Any, **options: Any) -> Any:
     sources = sorted(_sources(function.__globals__) | set(map(str, Path(__file__).parent.glob("*.py"))))
     digest = hashlib.sha256(b"".join(Path(source).read_bytes() for source in sources)).hexdigest()
     function.__qualname__ = f"{function.__name__}_{digest[:8]}"
-    return decorator(cache=True, error_model="numpy", **options)(function)
+    decorate = functools.partial(decorator, error_model="numpy", **options)
+    try:
+        return decorate(cache=True)(function)
+    except RuntimeError:  # Neither the install nor the user's home is writable, so compile in each process.
+        return decorate()(function)
 
 
 def _sources(namespace: dict[str, Any]) -> set[str]:
