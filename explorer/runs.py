@@ -127,7 +127,9 @@ class Visit:
             if run is not None:
                 run.pause()
             run = self._runs[name] = Run(key, start, keep_all, self._share)
-        run.limit, run.more = limit or steps, max(run.more, self._more)
+        run.limit = limit or steps
+        if run.limit > steps:  # A run that cannot be extended must not pass the request on to later runs.
+            run.more = max(run.more, self._more)
         run.goal = min(steps * (1 + run.more), run.limit)
         self._advance(run, new=run is not old)
         # Read before the items, so that a run is never called finished without its last item.
