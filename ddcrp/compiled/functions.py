@@ -1,6 +1,7 @@
 """Decorators for compiled functions, and their disk cache."""
 
 import functools
+import gc
 import hashlib
 import inspect
 import logging
@@ -16,6 +17,9 @@ from ddcrp.compiled.structs import NUMBA_TYPES, SCALARS
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+# Reference counts are slow to run, and the rewriting of array expressions is slow to compile.
+_BARE = {"_nrt": False, "no_rewrites": True}
+
 
 def compiled(function: F) -> F:
     """Compile a function that Python calls. Division by zero gives inf or NaN, as in NumPy."""
@@ -24,7 +28,7 @@ def compiled(function: F) -> F:
 
 def helper(function: F, **options: bool) -> F:
     """Compile a function that only compiled code calls. It cannot allocate."""
-    options |= {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    options |= _BARE | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     dispatcher = numba.njit(function, error_model="numpy", **options)
     # Numba would compile another copy for each literal, and each width of integer, that it is given.
     resolve, hints = dispatcher.get_call_template, get_type_hints(function).values()
@@ -68,10 +72,15 @@ def callback(function: Callable[..., float]) -> Any:
     A caller then neither compiles it again nor needs it compiled at all.
     """
     *arguments, result = (NUMBA_TYPES[hint] for hint in get_type_hints(function).values())
-    with event.install_listener("numba:run_pass", _ANNOUNCER):
-        return _cached(
-            functools.partial(numba.cfunc, result(*arguments)), function, fastmath={"contract"}, _nrt=False
-        )
+    decorator, collecting = functools.partial(numba.cfunc, result(*arguments)), gc.isenabled()
+    # The compiler makes millions of small objects, and collections would take a tenth of its time.
+    gc.disable()
+    try:
+        with event.install_listener("numba:run_pass", _ANNOUNCER):
+            return _cached(decorator, function, fastmath={"contract"}, **_BARE)
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _cached(decorator: Any, function: Any, **options: Any) -> Any:

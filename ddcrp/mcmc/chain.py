@@ -8,7 +8,8 @@ from ddcrp import checks, partitions
 from ddcrp.arrays import Floats, Ints
 from ddcrp.compiled import callback
 from ddcrp.mcmc.hyperpriors import Learning
-from ddcrp.mcmc.kernel.bridge import bridge
+from ddcrp.mcmc.kernel.blocks import add_blocks, rebuild_blocks, settle_blocks
+from ddcrp.mcmc.kernel.bridge import bridge, cross
 from ddcrp.mcmc.kernel.closed import redraw_links
 from ddcrp.mcmc.kernel.moves import MOVE_FIELDS, REPERTOIRE, regroup
 from ddcrp.mcmc.kernel.record import TRACES, run
@@ -30,11 +31,14 @@ class Chain:
         s = self.state
         if learning.alpha is not False or learning.decay is not False:
             self.learner = Learner(s, learning, distances, number)
+        if not (s.sequential or s.sparse):
+            s.rebuild_blocks, s.add_blocks = callback(rebuild_blocks).address, callback(add_blocks).address
+            s.settle_blocks = callback(settle_blocks).address
         if auto and s.sequential and s.n > 1:
             s.regroup = callback(regroup).address
             s.repertoire = np.zeros(REPERTOIRE * MOVE_FIELDS, dtype=np.int32)
         if auto and not s.sequential and s.decay_tries:
-            s.bridge = callback(bridge).address
+            s.bridge, s.cross = callback(bridge).address, callback(cross).address
         if s.sequential and (s.regroup or s.decay_tries):
             s.redraw_links = callback(redraw_links).address
 

@@ -14,7 +14,7 @@ from ddcrp.mcmc.kernel.pieces import NO_GATES
 from ddcrp.mcmc.kernel.rows import LOG_TINY, TINY
 from ddcrp.mcmc.kernel.running import NODE_FIELDS
 from ddcrp.mcmc.kernel.state import LANES, State
-from ddcrp.mcmc.kernel.sweep import update
+from ddcrp.mcmc.kernel.sweep import begin, update
 from ddcrp.prior import Prior
 from ddcrp.weights import RunningWeights
 
@@ -79,7 +79,7 @@ class Layout:
         """A chain that starts from ``links``, in the caller's rows. ``rng`` must outlive it."""
         n, prior, source = self.n, self.prior, rng.bit_generator.ctypes
         s = State(n=n, log_n=np.log(n), sequential=prior.sequential, gates=NO_GATES, **self._shared)
-        s.update, s.formula = callback(update).address, self.bound.address
+        s.begin, s.update, s.formula = callback(begin).address, callback(update).address, self.bound.address
         s.next_double, s.generator = address_of(source.next_double), source.state_address
         s.lazy = s.lazy and not s.sparse
         s.log_alpha = np.log(prior.alpha) - self.log_unit

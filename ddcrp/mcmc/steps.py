@@ -9,10 +9,12 @@ import numpy as np
 
 from ddcrp import checks, partitions
 from ddcrp.arrays import Floats, Ints
+from ddcrp.compiled import callback
 from ddcrp.likelihoods import Likelihood
 from ddcrp.likelihoods.base import bind
 from ddcrp.mcmc.chain import starting_links, streams
 from ddcrp.mcmc.kernel.record import step
+from ddcrp.mcmc.kernel.sweep import report
 from ddcrp.mcmc.layout import Layout
 from ddcrp.prior import Prior
 
@@ -62,7 +64,7 @@ def gibbs_steps(
 
 def _steps(layout: Layout, links: Ints, rng: np.random.Generator) -> Iterator[GibbsStep]:
     s = layout.state(links, rng)
-    s.reporting = True
+    s.after_cut = callback(report).address
     for turn, customer in itertools.cycle(enumerate(layout.order.tolist())):
         cut, links = int(links[customer]), links.copy()
         links[customer] = customer

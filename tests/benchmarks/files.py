@@ -77,4 +77,5 @@ def command():
         yield {"File": name, **_run_command(frame)}
 
 
-TABLES = {"Reading and writing files": reading, "ddcrp fit, everything learned": command}
+# The command goes first, because a child starts with its parent's peak memory.
+TABLES = {"ddcrp fit, everything learned": command, "Reading and writing files": reading}

@@ -8,7 +8,7 @@ Node ``n + 1 + g`` of the child lists is gate ``g``'s block, and block ``n`` is 
 """
 
 from ddcrp.arrays import Floats
-from ddcrp.compiled import add_scaled, at, helper, inlined
+from ddcrp.compiled import add_scaled, at, inlined
 from ddcrp.mcmc.kernel.pieces import NO_GATES, attach, detach, is_gate, walk_piece
 from ddcrp.mcmc.kernel.state import NOBODY, State
 from ddcrp.mcmc.kernel.tables import spare
@@ -27,12 +27,11 @@ def _hang(s: State, gate: int) -> None:
     attach(s, s.n + 1 + gate, s.n + 1 + s.block_parents[gate])
 
 
-@helper
-def rebuild_blocks(s: State) -> None:
+def rebuild_blocks(s: State) -> float:
     """Space the gates to suit the pieces that were walked since the last time, and sum their blocks."""
     size = s.walked // max(1, s.walks)
     s.gates = NO_GATES
-    if size >= max(_LEAST_MEAN_PIECE, s.longest_row // 4) and not s.sparse:
+    if size >= max(_LEAST_MEAN_PIECE, s.longest_row // 4):
         s.gates = 7
         while s.gates * s.gates < size // 2:
             s.gates = 2 * s.gates + 1
@@ -48,10 +47,10 @@ def rebuild_blocks(s: State) -> None:
         for gate in range(s.gates, s.n, s.gates + 1):
             _hang(s, gate)
     s.walked = s.walks = 0
+    return 0.0
 
 
-@helper
-def add_blocks(s: State, i: int) -> None:
+def add_blocks(s: State, i: int) -> float:
     """Finish a walk that stopped at gates: add the blocks beyond, and label their neighbours of ``i``."""
     n, queue, members, blocks, count = s.n, s.counts, s.members, s.blocks, 0
     add_scaled(s.region, s.piece, s.piece, 0.0, s.stride)
@@ -85,10 +84,10 @@ def add_blocks(s: State, i: int) -> None:
         for k in range(found):
             s.labels[queue[k]] = mark
         s.n_beyond = found
+    return 0.0
 
 
-@helper
-def settle_blocks(s: State, i: int, home: int) -> None:
+def settle_blocks(s: State, i: int, home: int) -> float:
     """Put the walked customers in a block, once the link of ``i`` is drawn but before it is attached."""
     members, blocks = s.members, s.blocks
     block = i if is_gate(i, s.gates) else blocks[s.links[i]]
@@ -104,3 +103,4 @@ def settle_blocks(s: State, i: int, home: int) -> None:
         s.labels[s.counts[k]] = home
     if home != s.old:
         walk_piece(s, i, home, NO_GATES)
+    return 0.0

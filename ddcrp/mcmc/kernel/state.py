@@ -19,10 +19,17 @@ class State(Struct):
     generator: int
     # The addresses of the stages of a sweep, or 0 for those that are not used.
     bridge: int
+    begin: int
     update: int
     regroup: int
     learn: int
     redraw_links: int
+    # Likewise for the parts of an update that only some runs need.
+    after_cut: int
+    cross: int
+    rebuild_blocks: int
+    add_blocks: int
+    settle_blocks: int
 
     # The likelihood. Dense rows are padded to ``stride``.
     # Sparse ones keep row i's values and words from row_starts[i] on.
@@ -163,7 +170,6 @@ class State(Struct):
     undone: bool
 
     # For single steps: the log likelihood ratio of linking to each customer.
-    reporting: bool
     log_ratios: Floats
 
 
