@@ -54,7 +54,9 @@ class Layout:
     def _weights(self) -> dict[str, Any]:
         store = self.prior.store
         if isinstance(store, RunningWeights):
-            return {"running": True, "lazy": True, "times": store.time.times[self.order], "rate": store.rate}
+            times = store.time.times[self.order]
+            least_gap = np.diff(times).min(initial=np.ptp(times))
+            return {"running": True, "lazy": True, "times": times, "least_gap": least_gap, "rate": store.rate}
         starts, columns, logs = store.pairs.renumbered(self.order)
         self.log_unit = float(logs.max(initial=0.0))
         weights = np.empty_like(logs)

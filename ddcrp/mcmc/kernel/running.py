@@ -1,18 +1,21 @@
 """Running weights: ``w_ij = exp(−rate · (t_i − t_j))`` on earlier customers, with no pair stored.
 
 A customer's *pull* is the weight, at its own time, of itself and the earlier ones at its table. Each table
-is a skew-binary skip list, so that a link is drawn by weight in logarithmic time.
+is a skew-binary skip list, so that a link is drawn by weight in logarithmic time. Where a table
+holds much of the weight of many customers, rejection sampling draws it in constant time instead.
 """
 
 import math
 
 from ddcrp.arrays import Floats
-from ddcrp.compiled import at, inlined
-from ddcrp.mcmc.kernel.state import State, uniform
+from ddcrp.compiled import at, helper, inlined
+from ddcrp.mcmc.kernel.state import NOBODY, State, below, uniform
 
 # A customer's node: the one before, a longer jump back, and the shares of its pull from each of those on.
 NODE_FIELDS = 4
 _STEP, _JUMP, _PAST_STEP, _PAST_JUMP = range(NODE_FIELDS)
+# Rejection sampling is quicker from this pull on, if it needs no more than about this many tries.
+_LARGE_PULL, _MOST_TRIES = 100.0, 8.0
 
 
 @inlined
@@ -29,10 +32,12 @@ def _node(s: State, customer: float) -> Floats:
 def seat(s: State, i: int, table: int, opens: bool, draws_link: bool) -> None:
     """Make ``i`` the latest customer at a table, and if asked draw its link among the earlier ones."""
     last, s.latest[table] = s.latest[table], i
-    carried = 0.0 if opens else s.pulls[table] * math.exp(log_fade(s, i, last))
+    pull = 0.0 if opens else s.pulls[table]
+    carried = 0.0 if opens else pull * math.exp(log_fade(s, i, last))
     s.pulls[table] = 1 + carried
     if draws_link:
-        s.links[i] = i if opens else _pick_earlier(s, last)
+        link = i if opens else _pick_by_rejection(s, last, pull) if pull > _LARGE_PULL else NOBODY
+        s.links[i] = _pick_earlier(s, last) if link == NOBODY else link
         _extend(s, i, i if opens else last, carried / (1 + carried))
 
 
@@ -45,6 +50,20 @@ def _extend(s: State, i: int, last: int, share: float) -> None:
     near, far = s.depths[int(previous[_JUMP])], s.depths[int(hop[_JUMP])]
     if s.depths[last] - near == near - far > 0:
         node[_JUMP], node[_PAST_JUMP] = hop[_JUMP], share * previous[_PAST_JUMP] * hop[_PAST_JUMP]
+
+
+@helper
+def _pick_by_rejection(s: State, last: int, pull: float) -> int:
+    """Propose steps back as if every gap were the least one. NOBODY if that would take too many tries."""
+    slope = s.rate * s.least_gap if s.rate * s.least_gap * last > 1 else 0.0
+    if pull * _MOST_TRIES < (1 / slope if slope > 0 else last):
+        return NOBODY
+    while True:
+        back = int(-math.log(1 - uniform(s)) / slope) if slope > 0 else below(s, last + 1)
+        if back <= last and s.labels[last - back] == s.labels[last]:
+            u, log_chance = uniform(s), log_fade(s, last, last - back) + slope * back
+            if u < 1 + log_chance or u < math.exp(log_chance):
+                return last - back
 
 
 @inlined

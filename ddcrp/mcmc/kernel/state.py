@@ -47,6 +47,7 @@ class State(Struct):
     sequential: bool
     running: bool
     times: Floats
+    least_gap: float
     rate: float
     # Whether every stored weight is 1.
     flat: bool

@@ -6,7 +6,7 @@ have n over 30,000, which puts that under 0.017 for a flat law, and near 0.008 f
 
 import numpy as np
 import pytest
-from scipy import special
+from scipy import special, stats
 
 import ddcrp
 from ddcrp import Prior
@@ -121,3 +121,30 @@ def test_far_tables_that_are_only_bounded_get_their_exact_share(stored):
     fit = ddcrp.gibbs(prior, GaussianKnownVariance(1), x, draws=1500, warmup=50, moves="links", seed=0)
     together = fit.labels[..., -1] == 0
     assert together.mean() == pytest.approx(exact, abs=4 * 0.5 / np.sqrt(ddcrp.diagnostics.ess(together)))
+
+
+_GAPS = np.random.default_rng(0).choice([1.0, 1.0, 1.0, 3.0], 900)
+
+
+def _misfit_of_links_inside_tables(gaps, scale, sampled_scale, moves):
+    """Given the tables, a link's quantile by weight is uniform. The p-value of that, for late customers."""
+    times, groups = np.cumsum(gaps), np.arange(len(gaps)) % 3 == 0
+    prior = Prior(Time(times), Exponential(sampled_scale), 1e-3)
+    fit = ddcrp.gibbs(prior, GaussianKnownVariance(1, 0, 30), 30 * groups, draws=40, moves=moves, seed=0)
+    rng, quantiles = np.random.default_rng(0), []
+    for links, labels in zip(fit.links.reshape(-1, prior.n), fit.labels.reshape(-1, prior.n), strict=True):
+        for i in np.flatnonzero(links != np.arange(prior.n))[-200:]:
+            weights = np.exp((times[:i] - times[i]) / scale) * (labels[:i] == labels[i])
+            quantiles.append((weights[: links[i]].sum() + rng.random() * weights[links[i]]) / weights.sum())
+    return stats.kstest(quantiles, "uniform").pvalue
+
+
+@pytest.mark.parametrize("moves", ["links", "auto"])
+@pytest.mark.parametrize("scale", [300, 2000, 1e12])
+@pytest.mark.parametrize("gaps", [np.ones(900), _GAPS, _GAPS - 1], ids=["even", "uneven", "tied"])
+def test_links_inside_large_tables_follow_their_weights(gaps, scale, moves):
+    assert _misfit_of_links_inside_tables(gaps, scale, scale, moves) > 1e-3
+
+
+def test_links_inside_large_tables_are_caught_with_the_wrong_decay():
+    assert _misfit_of_links_inside_tables(_GAPS, 300, 330, "links") < 1e-3
