@@ -16,6 +16,8 @@ _SHORTEST_STAGE = 20
 # Autocorrelation times, in draws, below which the effort falls and above which it rises.
 _QUICK, _SLOW = 5.0, 10.0
 _MOST_RISE = 5.0
+# With cycles, a few slow tables hide among many quick ones, and a further sweep is seldom wasted.
+_CAUTION_WITH_CYCLES = 2.0
 # Limits on the added work, as an amount and as a share of a sweep's. The larger of each pair holds.
 _LEAST_WORK, _LEAST_SHARE = 1000, 0.15
 _MOST_WORK, _MOST_SHARE = 1_000_000, 0.6
@@ -57,6 +59,7 @@ class Effort:
             not first.sequential
         )
         slowness = _autocorrelation_time(traces[..., [TRACES.index(name) for name in watched]])
+        slowness *= 1 if first.sequential else _CAUTION_WITH_CYCLES
         links, moves = self._work_a_sweep()
         if slowness > _SLOW:
             self._share = max(self._share, moves / links) * min((1.25 * slowness / _SLOW) ** 2, _MOST_RISE)
