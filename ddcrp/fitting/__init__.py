@@ -4,7 +4,7 @@ from ddcrp.fitting.choices import DECAYS, LIKELIHOODS, Choices
 from ddcrp.fitting.columns import Columns, choose_columns
 from ddcrp.fitting.model import Model, build_model
 from ddcrp.fitting.profiles import telling_words
-from ddcrp.fitting.results import results_table
+from ddcrp.fitting.results import results_table, with_columns
 from ddcrp.fitting.solve import Answer, solve
 
 __all__ = [
@@ -19,4 +19,5 @@ __all__ = [
     "results_table",
     "solve",
     "telling_words",
+    "with_columns",
 ]

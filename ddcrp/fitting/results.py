@@ -1,5 +1,7 @@
 """The user's own table, with the answer beside each row."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
@@ -9,10 +11,14 @@ from ddcrp.fitting.model import Model
 
 
 def results_table(table: Table, model: Model, labels: np.ndarray, confidence: np.ndarray) -> pd.DataFrame:
-    """The whole table, then ``table`` and ``confidence``, which are empty where a row had no place."""
-    frame = table.frame.reset_index(drop=True)
-    frame.columns = distinct_names(["table", "confidence", *frame.columns])[2:]
+    """The whole table, then ``table`` and ``confidence``."""
     # Shares of draws often lie exactly on a tie, which the order of a sum must not decide.
-    confidence = np.round(np.round(confidence, 10), 4)
-    answer = {"table": pd.array(labels, dtype="Int64"), "confidence": confidence}
-    return frame.join(pd.DataFrame(answer, index=np.flatnonzero(model.kept)))
+    return with_columns(table, model, {"table": labels, "confidence": np.round(np.round(confidence, 10), 4)})
+
+
+def with_columns(table: Table, model: Model, columns: Mapping[str, np.ndarray]) -> pd.DataFrame:
+    """The whole table, then these columns of a value for each customer: empty where a row had no place."""
+    frame = table.frame.reset_index(drop=True)
+    frame.columns = distinct_names([*columns, *frame.columns])[len(columns) :]
+    added = pd.DataFrame(columns, index=np.flatnonzero(model.kept))
+    return frame.join(added.astype(dict.fromkeys(added.select_dtypes("integer"), "Int64")))

@@ -10,6 +10,7 @@ from explorer.panels import Chart, Column, Note, Row, Table
 from explorer.runs import Visit
 from explorer.wording import fixed
 from explorer.workbench.limits import MOST_ROWS_FOR_EVERY_DECAY, MOST_ROWS_HELD_OUT, check_rows, sweeps_for
+from explorer.workbench.script import with_model
 from explorer.workbench.settings import Settings
 from explorer.workbench.source import sentence
 from explorer.workbench.study import Study
@@ -36,9 +37,8 @@ def held_out_verdict(s: Settings, study: Study, visit: Visit) -> str:
 
 def compare(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
     every = [name for name in fitting.DECAYS if name in (s.decay, "exponential", "window", "logistic")]
-    comparison = _comparison(
-        s, study, visit, every if study.model.prior.n <= MOST_ROWS_FOR_EVERY_DECAY else [s.decay]
-    )
+    decays = every if study.model.prior.n <= MOST_ROWS_FOR_EVERY_DECAY else [s.decay]
+    comparison = _comparison(s, study, visit, decays)
     method = Note("method", "How it is measured", _METHOD)
     if comparison is None:
         return {"panels": method, "caption": "Fitting each prior with some rows hidden…"}
@@ -52,7 +52,12 @@ def compare(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
     scores = zip(names, comparison.log_predictive.mean(axis=1), gains, errors, strict=True)
     rows = [[name, *(fixed(number, 3) for number in numbers)] for name, *numbers in scores]
     table = Table("scores", "Nats a row", ["Prior", "Log predictive", "Gain", "Standard error"], rows)
-    return {"panels": Row([chart, Column([table, method])]), "caption": comparison.verdict}
+    return {
+        "panels": Row([chart, Column([table, method])]),
+        "caption": comparison.verdict,
+        "results": lambda: comparison.summary().reset_index(),
+        "script": lambda: _script(study, decays, s.seed),
+    }
 
 
 def _comparison(s: Settings, study: Study, visit: Visit, decays: list[str]) -> heldout.Comparison | None:
@@ -72,6 +77,19 @@ def _steps(study: Study, decays: list[str], seed: int) -> Iterator[heldout.Compa
             model if choices == study.choices else fitting.build_model(source.table, choices, source.edges)
         )
         priors[name.capitalize()] = other.prior
+    yield from heldout.compare_steps(priors, model.likelihood, model.x, **_options(model, seed))
+
+
+def _options(model: fitting.Model, seed: int) -> dict[str, Any]:
     half = sweeps_for(model, 400, share=1 / 3) // 2
-    run = {"draws": half, "warmup": half, "seed": seed, **model.learning}
-    yield from heldout.compare_steps(priors, model.likelihood, model.x, **run)
+    return {"draws": half, "warmup": half, "seed": seed, **model.learning}
+
+
+def _script(study: Study, decays: list[str], seed: int) -> str:
+    body = f"""priors = {{
+    decay.capitalize(): fitting.build_model(table, replace(choices, decay=decay), edges).prior
+    for decay in {decays}
+}}
+options = {_options(study.model, seed)}
+results = ddcrp.heldout.compare(priors, model.likelihood, model.x, **options).summary().reset_index()"""
+    return with_model(study, body, "from dataclasses import replace\n\n")

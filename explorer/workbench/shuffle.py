@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 import ddcrp
-from ddcrp import fitting, summaries
+from ddcrp import files, fitting, summaries
 from explorer.controls import Button
 from explorer.panels import Column, Row
 from explorer.runs import Visit
@@ -19,11 +20,13 @@ from explorer.timelines.natural.hues import bold_colours
 from explorer.view import Readout, Timeline
 from explorer.workbench.limits import check_rows, sweeps_for
 from explorer.workbench.progress import heat_order
+from explorer.workbench.script import rows_code, with_model
 from explorer.workbench.settings import Settings
 from explorer.workbench.study import Study, study_key
 
 _CRP_ALPHA = 1.0
 _BATCHES = 10
+_STAGES = ["As recorded", "Shuffled"]
 
 
 class Fitted(NamedTuple):
@@ -45,10 +48,10 @@ def shuffle(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
     ready = all(len(done) == len(orders) for done in fits.values())
     frames = orders if ready else orders[:1]
     shown = {name: done[: len(frames)] for name, done in fits.items()}
-    labels = ["As recorded", "Shuffled"][: len(frames)]
-    return {
+    exports = {"results": lambda: _results(study, fits), "script": lambda: _script(s, study, sides)}
+    return (exports if ready else {}) | {
         "panels": Column([_side(name, study, frames, done) for name, done in shown.items()]),
-        "timeline": timeline(s, labels),
+        "timeline": timeline(s, _STAGES[: len(frames)]),
         "caption": _captions(what, shown)[: len(frames)] if ready else "Fitting both priors…",
         "readouts": [readout for name, done in shown.items() for readout in _readouts(name, done)],
         "buttons": [Button(f"Shuffle the {what}", {"shuffles": s.shuffles + 1}, primary=True)],
@@ -73,10 +76,14 @@ def _fits(
     return done
 
 
+def _batch(model: fitting.Model) -> int:
+    """Small data gets long runs, so that chance moves little."""
+    return sweeps_for(model, 5000, share=1 / 3) // _BATCHES
+
+
 def _fit(study: Study, model: fitting.Model, order: np.ndarray, seed: int) -> Iterator[Fitted | None]:
-    """Row i takes the time of row `order[i]`. Small data gets long runs, so that chance moves little."""
-    n = len(order)
-    batch = sweeps_for(model, 5000, share=1 / 3) // _BATCHES
+    """Row i takes the time of row `order[i]`."""
+    n, batch = len(order), _batch(model)
     x = model.x[np.argsort(order)]
     sampler = ddcrp.Sampler(model.prior, model.likelihood, x, warmup=batch, seed=seed, **model.learning)
     for _ in range(_BATCHES):
@@ -87,6 +94,32 @@ def _fit(study: Study, model: fitting.Model, order: np.ndarray, seed: int) -> It
     yield Fitted(
         fit.point_estimate()[order], summaries.coclustering(fit.labels.reshape(-1, n)[:, rows]), fit.converged
     )
+
+
+def _results(study: Study, sides: dict[str, list[Fitted]]) -> pd.DataFrame:
+    tables = {
+        f"{name} table, {stage.lower()}": fit.labels
+        for name, fits in sides.items()
+        for stage, fit in zip(_STAGES, fits, strict=False)
+    }
+    return fitting.with_columns(files.Table(study.rows), study.model, tables)
+
+
+def _script(s: Settings, study: Study, sides: dict[str, fitting.Model]) -> str:
+    shuffled = f', "shuffled": np.random.default_rng({s.shuffles}).permutation(n)' if s.shuffles else ""
+    batches = {name: _batch(model) for name, model in sides.items()}
+    body = f"""n, tables = model.prior.n, {{}}
+orders = {{"as recorded": np.arange(n){shuffled}}}
+for name, prior, learning, warmup in [
+    ("CRP", ddcrp.Prior.crp(n, {_CRP_ALPHA}), {{}}, {batches["CRP"]}),
+    ("ddCRP", model.prior, model.learning, {batches["ddCRP"]}),
+]:
+    for stage, order in orders.items():
+        x, draws = model.x[np.argsort(order)], {_BATCHES - 1} * warmup
+        fit = ddcrp.gibbs(prior, model.likelihood, x, draws=draws, warmup=warmup, seed={s.seed}, **learning)
+        tables[f"{{name}} table, {{stage}}"] = fit.point_estimate()[order]
+results = fitting.with_columns({rows_code(study)}, model, tables)"""
+    return with_model(study, body, "import numpy as np\n\n")
 
 
 def _side(name: str, study: Study, orders: list[np.ndarray], fits: list[Fitted]) -> Row:

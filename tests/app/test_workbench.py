@@ -52,6 +52,10 @@ def test_every_data_set_is_drawn_with_its_links(data):
         {"data": "peps", "method": "prior", "words": 12},
         {"data": "model", "rows": 40, "decay": "logistic", "distance": "both"},
         {"data": "drawn", "distance": "plane"},
+        {"tab": "compare", "data": "coal"},
+        {"tab": "compare", "data": "states"},
+        {"tab": "shuffle", "data": "states"},
+        {"tab": "shuffle", "shuffles": 2, "data": "segments", "rows": 30, "learn": True},
     ],
     ids=str,
 )
@@ -153,4 +157,5 @@ def test_untidy_uploads_reach_every_tab(text, tab):
     )
     assert len(shown.panels.panels) == 2
     if shown.results:
-        assert len(pd.read_csv(io.StringIO(files.to_csv(shown.results())))) == len(table.frame)
+        saved = pd.read_csv(io.StringIO(files.to_csv(shown.results())))
+        assert len(saved) == (4 if tab == "compare" else len(table.frame)), "a row for each prior or each row"
