@@ -5,7 +5,8 @@ A weight under ``TINY`` is stored as its logarithm, which its sign tells apart. 
 
 import math
 
-from ddcrp.compiled import helper, inlined, section
+from ddcrp.arrays import Floats, Ints
+from ddcrp.compiled import at, helper, inlined, section
 from ddcrp.mcmc.kernel.state import LANES, State, below, uniform
 
 LOG_TINY = -500.0
@@ -34,6 +35,19 @@ def lane(table: int, e: int) -> int:
     return LANES * table + (e & (LANES - 1))
 
 
+@inlined
+def _add_four(lanes: Floats, labels: Ints, columns: Ints, w: Floats) -> None:
+    """Every load comes before the first store, which the compiler cannot know to be safe."""
+    a, b = lane(labels[columns[0]], 0), lane(labels[columns[1]], 1)
+    c, d = lane(labels[columns[2]], 2), lane(labels[columns[3]], 3)
+    lanes[a], lanes[b], lanes[c], lanes[d] = (
+        lanes[a] + w[0],
+        lanes[b] + w[1],
+        lanes[c] + w[2],
+        lanes[d] + w[3],
+    )
+
+
 @section
 def sum_by_table(s: State, first: int, end: int) -> int:
     """Offer, from candidate 1 on, the tables that these plain weights lead to. Return the candidate count."""
@@ -49,7 +63,10 @@ def sum_by_table(s: State, first: int, end: int) -> int:
     )
     if 8 * s.rows_used < end - first:
         # With few tables, looking at them all afterwards is quicker than noticing each new one.
-        for e in range(first, end):
+        fours = end - (end - first) % LANES
+        for e in range(first, fours, LANES):
+            _add_four(lanes, labels, at(columns, e), at(weights, e))
+        for e in range(fours, end):
             lanes[lane(labels[columns[e]], e)] += weights[e]
         for table in range(s.rows_used + 1):
             s.offered[count], s.masses[count] = table, take_mass(s, table)
