@@ -14,7 +14,9 @@ T = TypeVar("T")
 LEASE_SECONDS = 5.0
 # How long a reply waits for a new run to finish, so that quick work arrives in one piece, and how long
 # for its first item.
-WAIT_FOR_ALL, WAIT_FOR_FIRST = 0.04, 0.12
+WAIT_FOR_ALL, WAIT_FOR_FIRST = 0.02, 0.12
+# A run that was not that quick rests once, because its reply is several times slower beside a busy thread.
+REST_SECONDS = 0.05
 # How many steps one visitor may have under way, counting those of runs that were abandoned in mid-step.
 STEPS_AT_ONCE = 3
 
@@ -34,6 +36,7 @@ class Run(Generic[T]):
         self._steps = self._begin(start)
         self._share = share
         self._lease = self._spent = 0.0
+        self._rest_at = time.monotonic() + WAIT_FOR_ALL
         self._changed = threading.Condition()
 
     @staticmethod
@@ -62,6 +65,10 @@ class Run(Generic[T]):
 
     def _work(self) -> None:
         while self._carry_on():
+            if self.count and time.monotonic() > self._rest_at:
+                self._rest_at = math.inf
+                time.sleep(REST_SECONDS)
+                continue
             if not self._share.acquire(timeout=0.2):
                 continue
             with TURNS.take(self._spent, self._wanted) as granted:

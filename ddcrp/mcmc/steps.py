@@ -66,11 +66,10 @@ def _steps(layout: Layout, links: Ints, rng: np.random.Generator) -> Iterator[Gi
     s = layout.state(links, rng)
     s.after_cut = callback(report).address
     for turn, customer in itertools.cycle(enumerate(layout.order.tolist())):
-        cut, links = int(links[customer]), links.copy()
-        links[customer] = customer
-        apart = partitions.tables(links)
+        cut, both = int(links[customer]), np.array([links, links])
         step(s, turn)
-        links[customer] = layout.order[s.links[turn]]
+        both[:, customer] = customer, layout.order[s.links[turn]]
+        links, (apart, labels) = both[1], partitions.tables(both)
         log_weights, log_ratios = layout.prior.log_weight_row(customer), s.log_ratios[layout.rank]
         odds = np.exp(log_weights + log_ratios - np.max(log_weights + log_ratios))
         yield GibbsStep(
@@ -82,5 +81,5 @@ def _steps(layout: Layout, links: Ints, rng: np.random.Generator) -> Iterator[Gi
             probabilities=odds / odds.sum(),
             link=int(links[customer]),
             links=links,
-            labels=partitions.tables(links),
+            labels=labels,
         )

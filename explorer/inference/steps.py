@@ -51,14 +51,13 @@ def opening(start: tuple[int, ...]) -> Shot:
 
 def reels(problem: Problem, start: tuple[int, ...], seed: int) -> Iterator[Reel]:
     exact = ddcrp.exact(*problem.model)
-    chain = enumerate(ddcrp.gibbs_steps(*problem.model, start=start, seed=seed), start=1)
+    chain = ddcrp.gibbs_steps(*problem.model, start=start, seed=seed)
     last, visits = opening(start), np.zeros(len(exact.labels))
     while True:
-        steps, shots = [], []
-        for done, step in itertools.islice(chain, SWEEPS_A_REEL * problem.n):
-            steps.append(step)
-            visits[exact.index(step.labels)] += 1
-            cut = _cut(last, step)
+        steps, shots = list(itertools.islice(chain, SWEEPS_A_REEL * problem.n)), []
+        for step, partition in zip(steps, exact.index([step.labels for step in steps]), strict=True):
+            visits[partition] += 1
+            cut, done = _cut(last, step), last.done + 1
             colours = table_colours(step.labels, cut.colours)
             last = Shot("draw", done, step.links, colours, cut.colours, step, visits / done)
             if done <= SLOW_SWEEPS * problem.n:
