@@ -49,7 +49,7 @@ def compare(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
         figures.gains(names[1:], gains[1:], errors[1:]),
         hint="± 2 standard errors",
     )
-    scores = zip(names, comparison.log_predictive.mean(axis=1), gains, errors, strict=True)
+    scores = comparison.summary().itertuples()
     rows = [[name, *(fixed(number, 3) for number in numbers)] for name, *numbers in scores]
     table = Table("scores", "Nats a row", ["Prior", "Log predictive", "Gain", "Standard error"], rows)
     return {

@@ -107,12 +107,11 @@ def _results(study: Study, sides: dict[str, list[Fitted]]) -> pd.DataFrame:
 
 def _script(s: Settings, study: Study, sides: dict[str, fitting.Model]) -> str:
     shuffled = f', "shuffled": np.random.default_rng({s.shuffles}).permutation(n)' if s.shuffles else ""
-    batches = {name: _batch(model) for name, model in sides.items()}
     body = f"""n, tables = model.prior.n, {{}}
 orders = {{"as recorded": np.arange(n){shuffled}}}
 for name, prior, learning, warmup in [
-    ("CRP", ddcrp.Prior.crp(n, {_CRP_ALPHA}), {{}}, {batches["CRP"]}),
-    ("ddCRP", model.prior, model.learning, {batches["ddCRP"]}),
+    ("CRP", ddcrp.Prior.crp(n, {_CRP_ALPHA}), {{}}, {_batch(sides["CRP"])}),
+    ("ddCRP", model.prior, model.learning, {_batch(sides["ddCRP"])}),
 ]:
     for stage, order in orders.items():
         x, draws = model.x[np.argsort(order)], {_BATCHES - 1} * warmup

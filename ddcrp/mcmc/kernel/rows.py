@@ -63,8 +63,8 @@ def sum_by_table(s: State, first: int, end: int) -> int:
     )
     if 8 * s.rows_used < end - first:
         # With few tables, looking at them all afterwards is quicker than noticing each new one.
-        fours = end - (end - first) % LANES
-        for e in range(first, fours, LANES):
+        fours = end - (end - first) % 4
+        for e in range(first, fours, 4):
             _add_four(lanes, labels, at(columns, e), at(weights, e))
         for e in range(fours, end):
             lanes[lane(labels[columns[e]], e)] += weights[e]

@@ -9,7 +9,7 @@ import math
 
 from ddcrp.arrays import Floats
 from ddcrp.compiled import at, helper, inlined
-from ddcrp.mcmc.kernel.state import NOBODY, State, below, uniform
+from ddcrp.mcmc.kernel.state import State, below, uniform
 
 # A customer's node: the one before, a longer jump back, and the shares of its pull from each of those on.
 NODE_FIELDS = 4
@@ -32,12 +32,11 @@ def _node(s: State, customer: float) -> Floats:
 def seat(s: State, i: int, table: int, opens: bool, draws_link: bool) -> None:
     """Make ``i`` the latest customer at a table, and if asked draw its link among the earlier ones."""
     last, s.latest[table] = s.latest[table], i
-    pull = 0.0 if opens else s.pulls[table]
+    pull = s.pulls[table]
     carried = 0.0 if opens else pull * math.exp(log_fade(s, i, last))
     s.pulls[table] = 1 + carried
     if draws_link:
-        link = i if opens else _pick_by_rejection(s, last, pull) if pull > _LARGE_PULL else NOBODY
-        s.links[i] = _pick_earlier(s, last) if link == NOBODY else link
+        s.links[i] = i if opens else _pick_earlier(s, last, pull)
         _extend(s, i, i if opens else last, carried / (1 + carried))
 
 
@@ -52,12 +51,18 @@ def _extend(s: State, i: int, last: int, share: float) -> None:
         node[_JUMP], node[_PAST_JUMP] = hop[_JUMP], share * previous[_PAST_JUMP] * hop[_PAST_JUMP]
 
 
+@inlined
+def _pick_earlier(s: State, last: int, pull: float) -> int:
+    if pull > _LARGE_PULL:
+        slope = s.rate * s.least_gap if s.rate * s.least_gap * last > 1 else 0.0
+        if pull * _MOST_TRIES >= (1 / slope if slope > 0 else last):
+            return _pick_by_rejection(s, last, slope)
+    return _pick_by_skipping(s, last)
+
+
 @helper
-def _pick_by_rejection(s: State, last: int, pull: float) -> int:
-    """Propose steps back as if every gap were the least one. NOBODY if that would take too many tries."""
-    slope = s.rate * s.least_gap if s.rate * s.least_gap * last > 1 else 0.0
-    if pull * _MOST_TRIES < (1 / slope if slope > 0 else last):
-        return NOBODY
+def _pick_by_rejection(s: State, last: int, slope: float) -> int:
+    """Propose steps back whose log weight falls by ``slope`` each, which no true step falls short of."""
     while True:
         back = int(-math.log(1 - uniform(s)) / slope) if slope > 0 else below(s, last + 1)
         if back <= last and s.labels[last - back] == s.labels[last]:
@@ -67,7 +72,7 @@ def _pick_by_rejection(s: State, last: int, pull: float) -> int:
 
 
 @inlined
-def _pick_earlier(s: State, last: int) -> int:
+def _pick_by_skipping(s: State, last: int) -> int:
     u, share, customer = uniform(s), 1.0, float(last)
     while True:
         node = _node(s, customer)
