@@ -9,7 +9,8 @@ export class Commentary {
   numbers = h("div", { class: "numbers" }, this.equation, this.readouts);
   element = h("div", { class: "commentary" }, this.caption, this.numbers);
 
-  update(view) {
+  /** The new view's words are filled in at once, so that they are never blank until the next paint. */
+  update(view, frame) {
     this.view = view;
     this.caption.hidden = !view.caption.length;
     this.equation.hidden = !view.equation;
@@ -21,6 +22,7 @@ export class Commentary {
     this.readouts.replaceChildren(
       ...view.readouts.map(({ label }, i) => h("div", {}, h("dt", {}, label), this.values[i])),
     );
+    this.show(frame);
   }
 
   typeset(mathml) {

@@ -107,10 +107,10 @@ export class Stage {
     this.tabs.update(view.tabs ? [view.tabs] : []);
     this.question.update(view.question);
     this.panels.update(view.panels, reply.page.name);
-    this.commentary.update(view);
+    this.commentary.update(view, this.clock.frame);
     this.transport.update(reply.run);
     this.navigation.takeaway?.update();
-    this.shownFrame = null;
+    this.shownFrame = this.clock.frame;
     this.wake();
   }
 
@@ -126,6 +126,7 @@ export class Stage {
   /** Asks for a paint. Nothing runs while nothing moves. */
   wake() {
     this.root.dataset.still = false;
+    this.root.dataset.stale = true;
     this.pending ||= requestAnimationFrame((now) => this.paint(now));
   }
 
@@ -139,10 +140,11 @@ export class Stage {
     this.root.dataset.painted = this.reply.id;
     this.transport.show();
     const drawing = this.panels.show(clock);
-    this.root.dataset.drawing = drawing || clock.goal !== null;
     this.paintedAt = drawing || clock.moving ? now : null;
     if (this.paintedAt) this.wake();
     else this.root.dataset.still = true;
+    this.root.dataset.drawing = drawing || clock.goal !== null;
+    this.root.dataset.stale = false;
     this.addressTimer ||= setTimeout(() => this.writeAddress(), 300);
   }
 

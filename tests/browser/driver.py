@@ -9,11 +9,17 @@ from playwright.sync_api import sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 
-SETTLED = """() => {
-  const root = document.querySelector(".stage"), data = root?.dataset;
-  if (data?.busy !== "false") return false;
-  const drawn = data.drawing === "false" || data.running === "true";
-  return data.error || (data.painted == root.stage.reply.id && drawn);
+# The page is judged between frames, because a frame's layout can resize a panel and so call for a new paint.
+SETTLED = """async () => {
+  const settled = () => {
+    const root = document.querySelector(".stage"), data = root?.dataset;
+    if (data?.busy !== "false" || document.fonts.status !== "loaded") return false;
+    if (!root.stage.view) return Boolean(data.error);
+    return data.stale === "false" && (data.drawing === "false" || data.running === "true");
+  };
+  do await new Promise((resolve) => requestAnimationFrame(() => scheduler.postTask(resolve)));
+  while (!settled());
+  return true;
 }"""
 
 MARKS = """(canvas, id) => {
@@ -67,9 +73,7 @@ class App:
 
     def settle(self):
         """Waits until the reply to the last change is painted. The animation may still be playing."""
-        for _ in range(2):
-            self.page.wait_for_function(SETTLED)
-            self.page.evaluate("new Promise(requestAnimationFrame)")
+        self.page.wait_for_function(SETTLED)
         return self
 
     def finish(self):

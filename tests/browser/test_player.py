@@ -31,6 +31,16 @@ def test_one_playhead_drives_pictures_readouts_and_charts(gallery):
     gallery.press(" ").page.wait_for_selector(".stage[data-frame='19'][data-still=true]")
 
 
+def test_the_readouts_are_never_blank_when_a_late_font_lays_the_page_out_again(app):
+    shown = app.open("links", n=4, moved="1~0_2~2_3~3", frame=9).page.evaluate(
+        """() => {
+          document.fonts.dispatchEvent(new Event("loadingdone"));
+          return document.querySelector("[data-readout=Tables]").innerText;
+        }"""
+    )
+    assert shown == "3"
+
+
 def test_a_slider_acts_before_it_is_let_go(app):
     box = app.open("links", frame=1).page.locator("#control-alpha").bounding_box()
     app.seek(3).page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
