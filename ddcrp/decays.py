@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ddcrp import checks
+from ddcrp._runtime import checks
 from ddcrp.arrays import Floats
 
 # Times 0.1 or an hour apart are not exactly so in binary, and rounding must not let some such gaps in.

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ddcrp import checks
+from ddcrp._runtime import checks
 from ddcrp.arrays import Floats, Longs
 from ddcrp.enumeration.law import check_prior, log_table_probabilities
 from ddcrp.enumeration.listing import sum_over_tables

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ddcrp import checks
+from ddcrp._runtime import checks
 from ddcrp.arrays import Floats, Ints, Longs
 from ddcrp.decays import Decay, as_decay
 from ddcrp.pairs import Pairs, ranges

@@ -5,7 +5,7 @@ Nothing here is compiled, so nothing waits for Numba.
 
 import numpy as np
 
-from ddcrp import checks
+from ddcrp._runtime import checks
 from ddcrp.arrays import Floats, Longs
 from ddcrp.enumeration.law import check_prior, exact, log_table_probabilities
 from ddcrp.enumeration.listing import position, sum_over_tables

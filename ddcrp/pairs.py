@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from ddcrp._runtime.checks import MAX_CELLS
 from ddcrp.arrays import Floats, Ints, Longs
-from ddcrp.checks import MAX_CELLS
 
 _BLOCK_CELLS = 1 << 21
 

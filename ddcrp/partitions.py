@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from ddcrp import checks
+from ddcrp._runtime import checks
 from ddcrp.arrays import Flags, Ints
 
 _BLOCK_CELLS = 1 << 17

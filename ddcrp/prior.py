@@ -8,7 +8,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from ddcrp import checks, partitions
+from ddcrp import partitions
+from ddcrp._runtime import checks
 from ddcrp.arrays import Floats, Ints, Longs
 from ddcrp.decays import Constant, Decay, as_decay
 from ddcrp.distances import Distance, Time

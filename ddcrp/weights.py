@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ddcrp import checks
+from ddcrp._runtime import checks
 from ddcrp.arrays import Floats, Ints, Longs
 from ddcrp.decays import Constant, Decay, Exponential, Function
 from ddcrp.distances import Distance, Time

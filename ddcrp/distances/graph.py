@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from ddcrp import checks
+from ddcrp._runtime import checks
 from ddcrp.arrays import Floats, Longs
 from ddcrp.distances.base import Distance
 from ddcrp.pairs import Pairs, check_count

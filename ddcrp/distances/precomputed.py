@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ddcrp import checks
+from ddcrp._runtime import checks
 from ddcrp.arrays import Floats, Longs
 from ddcrp.distances.base import Distance
 

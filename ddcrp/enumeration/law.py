@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 import ddcrp
-from ddcrp import checks
+from ddcrp._runtime import checks
 from ddcrp.arrays import Floats
 from ddcrp.enumeration.listing import sum_over_tables
 from ddcrp.enumeration.result import Exact

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from ddcrp import checks
+from ddcrp._runtime import checks
 from ddcrp.files.cells import Grid
 from ddcrp.files.columns import Column
 from ddcrp.files.errors import counted, on_lines, quoted

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, fields
 
-from ddcrp import checks, decays, likelihoods
+from ddcrp import decays, likelihoods
+from ddcrp._runtime import checks
 
 DECAYS: dict[str, type[decays.Decay]] = {
     "exponential": decays.Exponential,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 import ddcrp
-from ddcrp import checks
+from ddcrp._runtime import checks
 from ddcrp.files.errors import counted, listed
 from ddcrp.fitting.model import Model
 

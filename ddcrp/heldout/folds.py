@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 import ddcrp
-from ddcrp import checks
+from ddcrp._runtime import checks
 from ddcrp.arrays import Floats, Longs
 from ddcrp.heldout.comparison import Comparison
 from ddcrp.likelihoods.base import Likelihood, bind

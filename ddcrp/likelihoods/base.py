@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ddcrp import checks
+from ddcrp._runtime import checks
+from ddcrp._runtime.jit import callback, compiled
+from ddcrp._runtime.pointers import at, call
 from ddcrp.arrays import Flags, Floats
-from ddcrp.compiled import at, call, callback, compiled
 
 Formula = Callable[[Floats, int, Floats], float]
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ddcrp import checks
+from ddcrp._runtime import checks
 from ddcrp.arrays import Floats
 
 # Rounding a term this large changes a probability by about 2%.

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from ddcrp._runtime.pointers import at
 from ddcrp.arrays import Floats
-from ddcrp.compiled import at
 from ddcrp.likelihoods import columns
 from ddcrp.likelihoods.base import Bound, Likelihood
 from ddcrp.likelihoods.gaussian import EXTRA_DOF, KAPPA, SCALE, size_term

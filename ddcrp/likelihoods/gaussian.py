@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ddcrp import checks
+from ddcrp._runtime import checks
+from ddcrp._runtime.jit import helper, inlined
+from ddcrp._runtime.pointers import at
 from ddcrp.arrays import Floats
-from ddcrp.compiled import at, helper, inlined
 from ddcrp.likelihoods import columns
 from ddcrp.likelihoods.base import Bound, Formula, Likelihood
 from ddcrp.likelihoods.memo import empty_memo, recall, remember

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ddcrp import checks
+from ddcrp._runtime import checks
 from ddcrp.arrays import Floats
 from ddcrp.likelihoods import columns
 from ddcrp.likelihoods.base import Bound, Likelihood

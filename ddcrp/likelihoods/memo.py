@@ -8,8 +8,9 @@ import math
 
 import numpy as np
 
+from ddcrp._runtime.jit import inlined
+from ddcrp._runtime.pointers import at
 from ddcrp.arrays import Floats
-from ddcrp.compiled import at, inlined
 
 _MAX_SLOTS = 1 << 18
 

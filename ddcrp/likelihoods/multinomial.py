@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import digamma, gammaln
 
-from ddcrp import checks
+from ddcrp._runtime import checks
 from ddcrp.arrays import Flags, Floats
 from ddcrp.likelihoods import columns
 from ddcrp.likelihoods.base import Bound, Likelihood

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from scipy.special import digamma, gammaln
 
-from ddcrp import checks
+from ddcrp._runtime import checks
+from ddcrp._runtime.pointers import at
 from ddcrp.arrays import Floats
-from ddcrp.compiled import at
 from ddcrp.likelihoods import columns
 from ddcrp.likelihoods.base import Bound, Likelihood
 from ddcrp.likelihoods.memo import log_rising, rising_memos

@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from ddcrp import checks, partitions
+from ddcrp import partitions
+from ddcrp._runtime import checks
+from ddcrp._runtime.jit import callback
 from ddcrp.arrays import Floats, Ints
-from ddcrp.compiled import callback
 from ddcrp.mcmc.hyperpriors import Learning
 from ddcrp.mcmc.kernel.blocks import add_blocks, rebuild_blocks, settle_blocks
 from ddcrp.mcmc.kernel.bridge import bridge, cross

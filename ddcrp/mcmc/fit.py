@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ddcrp import diagnostics, partitions, summaries
+from ddcrp._runtime.threads import on_threads
 from ddcrp.arrays import Floats, Ints
 from ddcrp.likelihoods.base import Bound
 from ddcrp.mcmc.archive import Archive
 from ddcrp.mcmc.batch import Traces
 from ddcrp.mcmc.hyperpriors import Learned
 from ddcrp.mcmc.predictive import log_predictive
-from ddcrp.mcmc.threads import on_threads
 from ddcrp.prior import Prior
 from ddcrp.summaries.comparison import compare
 from ddcrp.summaries.pairwise import check_coclustering_size

@@ -5,7 +5,7 @@ from typing import Any
 
 from tqdm.auto import tqdm
 
-from ddcrp import checks
+from ddcrp._runtime import checks
 from ddcrp.likelihoods import Likelihood
 from ddcrp.mcmc.fit import Fit
 from ddcrp.mcmc.sampler import Sampler

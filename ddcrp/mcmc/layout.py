@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ddcrp import checks, partitions
+from ddcrp import partitions
+from ddcrp._runtime import checks
+from ddcrp._runtime.jit import callback
+from ddcrp._runtime.pointers import VECTOR, address_of
 from ddcrp.arrays import Floats, Ints, Longs
-from ddcrp.compiled import VECTOR, address_of, callback
 from ddcrp.likelihoods.base import Bound
 from ddcrp.mcmc.kernel.draw import LONG_ROW
 from ddcrp.mcmc.kernel.pieces import NO_GATES

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ddcrp.compiled import address_of, callback
+from ddcrp._runtime.jit import callback
+from ddcrp._runtime.pointers import address_of
 from ddcrp.decays import Decay, Window
 from ddcrp.distances import Distance
 from ddcrp.mcmc.hyperpriors import Learning

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ddcrp import checks
+from ddcrp._runtime import checks
+from ddcrp._runtime.threads import on_threads
 from ddcrp.arrays import Floats, Ints
 from ddcrp.likelihoods import Likelihood
 from ddcrp.likelihoods.base import bind
@@ -17,7 +18,6 @@ from ddcrp.mcmc.fit import Fit
 from ddcrp.mcmc.hyperpriors import Learning
 from ddcrp.mcmc.layout import Layout
 from ddcrp.mcmc.learner import stored_distances
-from ddcrp.mcmc.threads import on_threads
 from ddcrp.prior import Prior
 
 MOVES = ("auto", "links")

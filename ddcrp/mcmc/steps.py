@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ddcrp import checks, partitions
+from ddcrp import partitions
+from ddcrp._runtime import checks
+from ddcrp._runtime.jit import callback
 from ddcrp.arrays import Floats, Ints
-from ddcrp.compiled import callback
 from ddcrp.likelihoods import Likelihood
 from ddcrp.likelihoods.base import bind
 from ddcrp.mcmc.chain import starting_links, streams

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ddcrp import checks
+from ddcrp._runtime import checks
 from ddcrp.arrays import Ints
 from ddcrp.likelihoods import Multinomial
 from ddcrp.likelihoods.base import Bound, Likelihood, bind, dense

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ddcrp._runtime.jit import compiled, helper, inlined
 from ddcrp.arrays import Floats, Ints, Longs
-from ddcrp.compiled import compiled, helper, inlined
 
 BLOCK = 64
 # A term this many nats under a row's largest is lost in rounding. That is judged with the likelihood

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ddcrp import checks, laws, summaries
+from ddcrp import laws, summaries
+from ddcrp._runtime import checks
 from ddcrp.arrays import Floats, Ints
 from ddcrp.mcmc.predictive import log_predictive
 from ddcrp.meanfield.ascent import Problem

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ddcrp import checks
+from ddcrp._runtime import checks
 from ddcrp.arrays import Ints
 from ddcrp.likelihoods.base import Likelihood
 from ddcrp.meanfield.ascent import Problem

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 import ddcrp
-from ddcrp import checks
+from ddcrp._runtime import checks
+from ddcrp._runtime.threads import on_threads
 from ddcrp.arrays import Ints
-from ddcrp.mcmc.threads import on_threads
 from ddcrp.meanfield.ascent import Problem
 from ddcrp.prior import Prior
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ddcrp.compiled import compiled
+from ddcrp._runtime.jit import compiled
 from ddcrp.summaries.draws import as_draws, as_partition, as_shares, group_by
 
 

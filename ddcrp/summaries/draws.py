@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ddcrp import checks
+from ddcrp._runtime import checks
 
 
 class Groups(NamedTuple):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ddcrp.compiled import compiled, helper
+from ddcrp._runtime.jit import compiled, helper
 from ddcrp.summaries.draws import group_by, size_entropies
 
 # A long list's tail is ignored. That can only understate a move's gain, and keeps the cost linear.

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 KERNEL = """
-from ddcrp.compiled import compiled
+from ddcrp._runtime.jit import compiled
 from part import part
 
 @compiled
@@ -13,7 +13,7 @@ def whole(x: int) -> int:
     return part(x)
 """
 PART = """
-from ddcrp.compiled import helper
+from ddcrp._runtime.jit import helper
 
 @helper
 def part(x: int) -> int:

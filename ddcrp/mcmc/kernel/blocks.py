@@ -7,8 +7,9 @@ only as far as the first gates, and whole blocks from there on: about 2√size s
 Node ``n + 1 + g`` of the child lists is gate ``g``'s block, and block ``n`` is those who reach no gate.
 """
 
+from ddcrp._runtime.jit import inlined
+from ddcrp._runtime.pointers import add_scaled, at
 from ddcrp.arrays import Floats
-from ddcrp.compiled import add_scaled, at, inlined
 from ddcrp.mcmc.kernel.pieces import NO_GATES, attach, detach, is_gate, walk_piece
 from ddcrp.mcmc.kernel.state import NOBODY, State
 from ddcrp.mcmc.kernel.tables import spare

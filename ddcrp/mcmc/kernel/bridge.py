@@ -7,7 +7,7 @@ Each link is summed out as it changes, so only what the data have to say counts 
 
 import math
 
-from ddcrp.compiled import call
+from ddcrp._runtime.pointers import call
 from ddcrp.mcmc.kernel.draw import log_odds_of_all
 from ddcrp.mcmc.kernel.reweigh import (
     adapt_step,

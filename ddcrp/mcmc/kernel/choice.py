@@ -2,7 +2,7 @@
 
 import math
 
-from ddcrp.compiled import helper, inlined
+from ddcrp._runtime.jit import helper, inlined
 from ddcrp.mcmc.kernel.state import State, uniform
 
 

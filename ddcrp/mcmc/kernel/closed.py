@@ -5,8 +5,8 @@ A table's weight is then α times, for each customer but the first, its weight o
 
 import math
 
+from ddcrp._runtime.jit import helper, inlined
 from ddcrp.arrays import Ints
-from ddcrp.compiled import helper, inlined
 from ddcrp.mcmc.kernel.rows import pick_edge, weight_to_table
 from ddcrp.mcmc.kernel.running import log_fade, seat
 from ddcrp.mcmc.kernel.state import NOBODY, State

@@ -6,7 +6,7 @@ bound on their total probability, so the draw is exact, and its cost follows the
 
 import math
 
-from ddcrp.compiled import helper, inlined, section
+from ddcrp._runtime.jit import helper, inlined, section
 from ddcrp.mcmc.kernel.choice import above_exp, choose, favourite, log_total
 from ddcrp.mcmc.kernel.rows import TINY, log_of, pick_edge, sum_by_table, sum_far_by_table
 from ddcrp.mcmc.kernel.running import log_fade

@@ -5,7 +5,8 @@ For a sequential prior the links are summed out too, since they pin the decay fa
 
 import math
 
-from ddcrp.compiled import call, helper, section
+from ddcrp._runtime.jit import helper, section
+from ddcrp._runtime.pointers import call
 from ddcrp.mcmc.kernel.closed import log_table_weight, set_fades
 from ddcrp.mcmc.kernel.record import log_link_weights
 from ddcrp.mcmc.kernel.reweigh import (

@@ -6,8 +6,9 @@ reverse, so one that worked is likely to work again: warm-up collects those, and
 
 import math
 
+from ddcrp._runtime.jit import inlined
+from ddcrp._runtime.pointers import at
 from ddcrp.arrays import Ints
-from ddcrp.compiled import at, inlined
 from ddcrp.mcmc.kernel.closed import log_table_weight, set_fades
 from ddcrp.mcmc.kernel.split_merge import split_or_merge
 from ddcrp.mcmc.kernel.state import State, below, uniform

@@ -1,6 +1,7 @@
 """Finding the piece that a cut link leaves: the customer, and everyone whose links lead to it."""
 
-from ddcrp.compiled import add_scaled, at, helper, inlined
+from ddcrp._runtime.jit import helper, inlined
+from ddcrp._runtime.pointers import add_scaled, at
 from ddcrp.mcmc.kernel.state import NOBODY, State
 from ddcrp.mcmc.kernel.tables import add_to_piece, clear_piece
 

@@ -2,8 +2,9 @@
 
 import math
 
+from ddcrp._runtime.jit import compiled, helper, inlined
+from ddcrp._runtime.pointers import at, call
 from ddcrp.arrays import Floats, Ints
-from ddcrp.compiled import at, call, compiled, helper, inlined
 from ddcrp.mcmc.kernel.closed import times
 from ddcrp.mcmc.kernel.rows import lane, take_mass
 from ddcrp.mcmc.kernel.running import log_fade

@@ -3,8 +3,8 @@
 ``members`` lists them in order. ``sides`` says where each sits now, and ``proposed`` where it would.
 """
 
+from ddcrp._runtime.jit import helper
 from ddcrp.arrays import Ints
-from ddcrp.compiled import helper
 from ddcrp.mcmc.kernel.closed import log_table_weight
 from ddcrp.mcmc.kernel.state import NOBODY, State
 from ddcrp.mcmc.kernel.tables import add_to_piece, clear_piece, close, piece_score, shift_piece, spare

@@ -2,7 +2,8 @@
 
 import math
 
-from ddcrp.compiled import call, helper, inlined
+from ddcrp._runtime.jit import helper, inlined
+from ddcrp._runtime.pointers import call
 from ddcrp.mcmc.kernel.closed import set_fades, times
 from ddcrp.mcmc.kernel.state import State, uniform
 

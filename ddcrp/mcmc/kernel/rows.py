@@ -5,8 +5,9 @@ A weight under ``TINY`` is stored as its logarithm, which its sign tells apart. 
 
 import math
 
+from ddcrp._runtime.jit import helper, inlined, section
+from ddcrp._runtime.pointers import at
 from ddcrp.arrays import Floats, Ints
-from ddcrp.compiled import at, helper, inlined, section
 from ddcrp.mcmc.kernel.state import LANES, State, below, uniform
 
 LOG_TINY = -500.0

@@ -7,8 +7,9 @@ holds much of the weight of many customers, rejection sampling draws it in const
 
 import math
 
+from ddcrp._runtime.jit import helper, inlined
+from ddcrp._runtime.pointers import at
 from ddcrp.arrays import Floats
-from ddcrp.compiled import at, helper, inlined
 from ddcrp.mcmc.kernel.state import State, below, uniform
 
 # A customer's node: the one before, a longer jump back, and the shares of its pull from each of those on.

@@ -6,7 +6,7 @@ predictive density on a side times a guess at its weight there (Dahl's sequentia
 
 import math
 
-from ddcrp.compiled import helper, inlined, section
+from ddcrp._runtime.jit import helper, inlined, section
 from ddcrp.mcmc.kernel.closed import times
 from ddcrp.mcmc.kernel.regroup import BOTH, commit, gather, prior_change, sum_side
 from ddcrp.mcmc.kernel.running import log_fade

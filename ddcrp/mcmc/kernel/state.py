@@ -1,7 +1,9 @@
 """Everything that the kernel reads and writes for one chain."""
 
+from ddcrp._runtime.jit import inlined
+from ddcrp._runtime.pointers import call
+from ddcrp._runtime.structs import Struct, struct
 from ddcrp.arrays import Floats, Ints, Longs
-from ddcrp.compiled import Struct, call, inlined, struct
 
 NOBODY = -1
 LANES = 4

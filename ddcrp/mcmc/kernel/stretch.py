@@ -6,7 +6,7 @@ weighs each table's likelihood ratio by a guess at its prior weight, and the exa
 
 import math
 
-from ddcrp.compiled import section
+from ddcrp._runtime.jit import section
 from ddcrp.mcmc.kernel.choice import choose
 from ddcrp.mcmc.kernel.draw import gain
 from ddcrp.mcmc.kernel.regroup import commit, gather, prior_change

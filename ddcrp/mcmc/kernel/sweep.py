@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ddcrp.compiled import call, section
+from ddcrp._runtime.jit import section
+from ddcrp._runtime.pointers import call
 from ddcrp.mcmc.kernel.draw import draw, gain
 from ddcrp.mcmc.kernel.pieces import (
     NO_GATES,

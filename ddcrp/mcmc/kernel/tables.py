@@ -1,6 +1,7 @@
 """The statistics and log marginals of the tables, and of the piece that moves between them."""
 
-from ddcrp.compiled import add_scaled, at, call, helper, inlined
+from ddcrp._runtime.jit import helper, inlined
+from ddcrp._runtime.pointers import add_scaled, at, call
 from ddcrp.mcmc.kernel.state import NOBODY, State
 
 _WORK_A_SCORE = 15

@@ -13,7 +13,7 @@ import numba
 from numba.core import event
 from numba.extending import is_jitted
 
-from ddcrp.compiled.structs import NUMBA_TYPES, SCALARS
+from ddcrp._runtime.structs import NUMBA_TYPES, SCALARS
 
 F = TypeVar("F", bound=Callable[..., Any])
 

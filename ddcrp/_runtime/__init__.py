@@ -1,0 +1,1 @@
+"""Support that is not about the model: Numba, threads and argument checks."""
