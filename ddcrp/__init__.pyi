@@ -12,6 +12,7 @@ from . import laws as laws
 from . import likelihoods as likelihoods
 from . import partitions as partitions
 from . import summaries as summaries
+from . import textbook as textbook
 from .enumeration.law import exact as exact
 from .enumeration.result import Exact as Exact
 from .language import language_log_likelihood as language_log_likelihood

@@ -1,15 +1,15 @@
-"""A sweep of single links, against a plain NumPy sampler that starts from the same settled state."""
+"""A sweep of single links, against `ddcrp.textbook`, which starts from the same settled state."""
 
 import numpy as np
 
 import ddcrp
+from ddcrp import textbook
 from ddcrp.decays import Exponential, Window
 from ddcrp.distances import Time
 from ddcrp.likelihoods import Gaussian
-from tests.benchmarks import textbook
 from tests.benchmarks.measure import cost
 
-LIKELIHOOD = Gaussian(mean=0, kappa=textbook.KAPPA, dof=textbook.DOF, scale=np.eye(2))
+LIKELIHOOD = Gaussian(mean=0, kappa=0.1, dof=4.0, scale=np.eye(2))
 _UPDATES = 100
 
 
@@ -19,8 +19,9 @@ def five_segments(n, rng):
 
 def _textbook_seconds(prior, x, links, rng):
     """A sweep's time, from the updates of evenly spread customers."""
-    rows = {i: np.exp(prior.log_weight_row(i)) for i in np.linspace(0, prior.n - 1, _UPDATES).astype(int)}
-    spent = cost(lambda: [textbook.update(links, i, row, x, rng) for i, row in rows.items()])
+    data = LIKELIHOOD.bind(x)
+    customers = np.linspace(0, prior.n - 1, _UPDATES).astype(int)
+    spent = cost(lambda: [textbook.gibbs_step(prior, data, links, i, rng) for i in customers])
     return spent.cpu_seconds * prior.n / _UPDATES
 
 
@@ -34,14 +35,12 @@ def run():
                 prior = ddcrp.Prior(Time(np.arange(n), sequential), decay, 0.1)
                 options = {"draws": sweeps, "warmup": 0, "chains": 1, "moves": "links", "seed": 0}
                 run = cost(ddcrp.gibbs, prior, LIKELIHOOD, x, **options, progress=False)
-                ours, plain = (
-                    run.cpu_seconds / sweeps,
-                    _textbook_seconds(prior, x, run.result.links[0, -1], rng),
-                )
+                ours = run.cpu_seconds / sweeps
+                plain = _textbook_seconds(prior, x, run.result.links[0, -1], rng)
                 yield {
                     "N": f"{n:,}",
                     "Prior": f"{type(decay).__name__}(20), {'sequential' if sequential else 'two-way'}",
                     "ddcrp (ms)": f"{1000 * ours:.3g}",
-                    "Plain NumPy (ms)": f"{1000 * plain:,.0f}",
+                    "Textbook (ms)": f"{1000 * plain:,.0f}",
                     "Ratio": f"{plain / ours:,.0f}×",
                 }

@@ -1,4 +1,4 @@
-"""The variational method: one iteration against the matrix-inverse form, and whole fits."""
+"""The variational method: one iteration against `ddcrp.textbook`, and whole fits."""
 
 import time
 import timeit
@@ -6,14 +6,12 @@ import tracemalloc
 from functools import partial
 
 import numpy as np
-from scipy.special import softmax
 
 import ddcrp
-from ddcrp import Prior, datasets, summaries
+from ddcrp import Prior, datasets, summaries, textbook
 from ddcrp.decays import Constant, Exponential, Window
 from ddcrp.distances import Time
 from ddcrp.likelihoods import Gaussian, Multinomial
-from tests.reference import meanfield
 
 
 def _best_ms(call, repeat):
@@ -28,19 +26,15 @@ def _first_iteration_ms(prior, x):
 
 def iteration():
     x = datasets.segments(200, dimensions=2, seed=0).x
-    bound = Gaussian().bind(x)
+    data = Gaussian().bind(x)
     for decay in (Window(20), Exponential(20), Constant()):
         prior = Prior(Time(range(200)), decay, 0.1)
         ours = min(_first_iteration_ms(prior, x) for _ in range(9))
-        logs = prior.log_weight_matrix()
-        inverse = partial(
-            meanfield.iterate, softmax(logs, axis=1), logs, bound.statistics, bound.expected_natural
-        )
-        theirs = _best_ms(inverse, 2)
+        theirs = _best_ms(partial(textbook.variational_update, prior, data, prior.link_probabilities()), 2)
         yield {
             "Decay": repr(decay),
             "Linear form (ms)": round(ours, 2),
-            "An inverse per customer (ms)": round(theirs),
+            "Textbook (ms)": round(theirs),
             "Ratio": round(theirs / ours),
         }
 

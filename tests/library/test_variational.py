@@ -3,39 +3,35 @@ import pickle
 import numpy as np
 import pytest
 from scipy import sparse
-from scipy.special import softmax
 
 import ddcrp
-from ddcrp import Prior, datasets, summaries
+from ddcrp import Prior, datasets, summaries, textbook
 from ddcrp.decays import Constant, Exponential, Logistic, Window
 from ddcrp.distances import Time
 from ddcrp.likelihoods import Gaussian, GaussianKnownVariance, Multinomial, Poisson
-from ddcrp.likelihoods.base import dense
 from tests.library.families import every_family, hiding
-from tests.reference import links, meanfield
+from tests.reference import links
 
 TIMES = [3.0, 0.0, 1.5, 4.0, 1.5]
 SMALL = Prior(Time(TIMES), Exponential(2), 0.7)
 
 
-def assert_equals_matrix_form(prior, likelihood, x, start, iterations):
-    square, bound = np.ix_(prior.order, prior.order), likelihood.bind(x)
-    log_weights, statistics = prior.log_weight_matrix()[square], dense(bound.statistics)[prior.order]
-    q = softmax(log_weights, axis=1) if isinstance(start, str) else np.eye(prior.n)[start][square]
+def assert_equals_the_textbook(prior, likelihood, x, start, iterations):
+    data = likelihood.bind(x)
+    q = prior.link_probabilities() if isinstance(start, str) else np.eye(prior.n)[start]
     steps = list(ddcrp.variational_steps(prior, likelihood, x, start=start, max_iter=iterations, tol=0))
     assert len(steps) > 2
     for step in steps:
-        elbo = meanfield.elbo(q, log_weights, statistics, bound.log_marginal) + bound.constants.sum()
-        assert step.lower_bound == pytest.approx(elbo, rel=1e-10)
-        assert np.abs(step.link_probabilities()[square] - q).max() < 1e-9
-        q = meanfield.iterate(q, log_weights, statistics, bound.expected_natural)
+        assert step.lower_bound == pytest.approx(textbook.elbo(prior, data, q), rel=1e-10)
+        assert np.abs(step.link_probabilities() - q).max() < 1e-9
+        q = textbook.variational_update(prior, data, q)
 
 
 @every_family
 @pytest.mark.parametrize("decay", [Exponential(2), Window(2)])
 @pytest.mark.parametrize("start", ["prior", [2, 1, 1, 3, 2]])
-def test_each_iteration_equals_the_matrix_inverse_form(likelihood, x, reference, decay, start):
-    assert_equals_matrix_form(SMALL.replace(decay=decay), likelihood, hiding(x, 4), start, 4)
+def test_each_iteration_equals_the_textbooks(likelihood, x, reference, decay, start):
+    assert_equals_the_textbook(SMALL.replace(decay=decay), likelihood, hiding(x, 4), start, 4)
 
 
 @pytest.mark.parametrize("decay", [Exponential(0.5), Exponential(30), Constant(), Logistic(8)])
@@ -46,7 +42,7 @@ def test_skipping_far_blocks_changes_nothing(decay):
     x = np.array([0, 9, 0])[np.searchsorted([30, 170], times)] + rng.normal(size=200)
     prior = Prior(Time(times), decay, 1e-200)
     start = np.where(np.isin(times, [0, 31, 171]), np.arange(200), np.argsort(times)[times - 1])
-    assert_equals_matrix_form(prior, GaussianKnownVariance(1, prior_sd=5), x, start, 3)
+    assert_equals_the_textbook(prior, GaussianKnownVariance(1, prior_sd=5), x, start, 3)
 
 
 @every_family
@@ -179,7 +175,7 @@ def test_bad_input_is_named_before_the_first_step(call, changes, message):
 def test_unused_and_equal_words_change_nothing(start):
     counts = np.random.default_rng(0).poisson(1.0, (5, 4)) * [1, 1, 1, 0]
     x = hiding(counts[:, [0, 3, 1, 0, 2, 3, 1, 0]].astype(float), 4)
-    assert_equals_matrix_form(SMALL, Multinomial(0.3), x, start, 4)
+    assert_equals_the_textbook(SMALL, Multinomial(0.3), x, start, 4)
 
 
 def test_a_vocabulary_far_past_the_limit_costs_only_its_distinct_columns():

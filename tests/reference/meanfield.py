@@ -1,36 +1,43 @@
-"""The variational method as its paper writes it: with the reachability matrix ``R = (I − Q)⁻¹``.
+"""Coordinate ascent on independent links, with every expectation a sum over all link vectors.
 
-``R[m, i]`` is the probability that the links lead from m to i. Customers are in sequential order, and
-``log_weights`` and ``q`` are (N, N) lower triangles with self-links on the diagonal. A family is its
-(N, S) ``statistics`` and two functions of (K, S) statistics: ``log_marginal`` and ``expected_natural``.
+``q`` and ``link_prior`` are (N, N) probabilities of links that can form no cycle but a self-link. A family is
+its (N, S) ``statistics`` and two functions of (K, S) statistics: ``log_marginal`` and ``expected_natural``.
 """
 
+import itertools
+
 import numpy as np
-from scipy.special import log_softmax, rel_entr, softmax
+from scipy.special import rel_entr
 
 
-def reachability(q):
-    return np.linalg.inv(np.eye(len(q)) - np.tril(q, -1))
+def _starter(links, customer):
+    while links[customer] != customer:
+        customer = links[customer]
+    return customer
 
 
-def table_statistics(q, statistics):
-    return (reachability(q) * q.diagonal()).T @ statistics
+def seating(q):
+    """(N, N) the probability that each customer's links end at each customer."""
+    customers = range(len(q))
+    seats = np.zeros(q.shape)
+    for links in itertools.product(*map(np.flatnonzero, q)):
+        seats[customers, [_starter(links, i) for i in customers]] += q[customers, links].prod()
+    return seats
 
 
-def iterate(q, log_weights, statistics, expected_natural):
-    """Update every table's parameters and then each link in turn, with a fresh inverse for each."""
+def iterate(q, link_prior, order, statistics, expected_natural):
+    """Update the tables' parameters, and then each ``q(c_i = j) ∝ exp E[log p(x, c) | c_i = j]``."""
     q = q.copy()
-    fit = statistics @ expected_natural(table_statistics(q, statistics)).T
-    for i in range(len(q)):
-        reach = reachability(q)
-        at_table = reach[:, i] @ fit
-        scores = (reach * q.diagonal()) @ at_table
-        scores[i] = at_table[i]
-        q[i] = softmax(log_weights[i] + scores)
+    fit = statistics @ expected_natural(seating(q).T @ statistics).T
+    for i in order:
+        logs = np.full(len(q), -np.inf)
+        for j in np.flatnonzero(link_prior[i]):
+            q[i] = np.eye(len(q))[j]
+            logs[j] = np.log(link_prior[i, j]) + np.sum(seating(q) * fit)
+        q[i] = np.exp(logs - np.logaddexp.reduce(logs))
     return q
 
 
-def elbo(q, log_weights, statistics, log_marginal):
+def elbo(q, link_prior, statistics, log_marginal):
     """The ELBO, without the terms that belong to one row alone."""
-    divergence = rel_entr(q, np.ones_like(q)).sum() - q[q > 0] @ log_softmax(log_weights, axis=1)[q > 0]
-    return log_marginal(table_statistics(q, statistics)).sum() - divergence
+    return log_marginal(seating(q).T @ statistics).sum() - rel_entr(q, link_prior).sum()
