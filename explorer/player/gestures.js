@@ -6,10 +6,13 @@ import { Swap } from "./swap.js";
 
 const PIXELS_A_STEP = 6;
 
+/** How far a pixel is from the rim of dot i. It is negative inside. */
+export const distanceToDot = (marks, i, px, py) => Math.hypot(marks.px[i] - px, marks.py[i] - py) - marks.r[i];
+
 export function nearest(marks, px, py, reach) {
   let found = -1;
   for (let i = 0; i < marks.count; i++) {
-    const distance = Math.hypot(marks.px[i] - px, marks.py[i] - py) - marks.r[i];
+    const distance = distanceToDot(marks, i, px, py);
     if (distance < reach && visible(marks, i)) [found, reach] = [i, distance];
   }
   return found;

@@ -1,6 +1,6 @@
 // Pointer and keyboard on a picture: which mark is meant, and which gesture it starts.
 import { h, setText } from "./dom.js";
-import { GESTURES, nearest, Pen, visible } from "./gestures.js";
+import { distanceToDot, GESTURES, nearest, Pen, visible } from "./gestures.js";
 import { LAYERS } from "./layers/index.js";
 import { atFrame } from "./payload.js";
 import { clamp } from "./space.js";
@@ -57,7 +57,15 @@ export class Hands {
     );
   }
 
+  /** What is at a pixel. An arrow ends just short of a dot, so between the two the nearer one is meant. */
   find(px, py) {
+    const mark = this.findMark(px, py);
+    if (!mark) return this.findArrow(px, py, Infinity);
+    const marks = this.picture.space.marks[mark.layer.id];
+    return (marks.r && this.findArrow(px, py, distanceToDot(marks, mark.index, px, py))) ?? mark;
+  }
+
+  findMark(px, py) {
     const { spec, space } = this.picture;
     const named = spec.layers.filter((layer) => layer.names && !this.layers.includes(layer));
     for (const layer of [...named, ...this.layers].reverse()) {
@@ -66,10 +74,15 @@ export class Hands {
       const index = hit ? hit(marks, px, py) : marks.px ? nearest(marks, px, py, 6) : -1;
       if (index >= 0 && this.usable({ layer, index })) return { layer, index };
     }
-    // An arrow stands for the customer it leaves.
+    return null;
+  }
+
+  /** An arrow stands for the customer it leaves. */
+  findArrow(px, py, reach) {
+    const { spec, space } = this.picture;
     for (const arrows of spec.layers.filter(({ kind, source }) => kind === "arrows" && source == null)) {
       const layer = this.layers.find(({ id, drag }) => id === arrows.on && drag?.kind === "relink");
-      const index = layer ? LAYERS.arrows.hit(space.marks[arrows.id], px, py) : -1;
+      const index = layer ? LAYERS.arrows.hit(space.marks[arrows.id], px, py, reach) : -1;
       if (index >= 0) return { layer, index };
     }
     return null;

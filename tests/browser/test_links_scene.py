@@ -53,6 +53,16 @@ def test_an_arrow_can_be_taken_by_its_middle(app):
     assert tables(app) == ["AD", "B", "C"]
 
 
+@pytest.mark.parametrize(("arrow", "seated"), [(2, ["AB", "C", "D"]), (3, ["ABC", "D"])])
+def test_the_tip_of_an_arrowhead_takes_that_arrow_and_not_its_targets(app, arrow, seated):
+    app.open("links", n=4, moved="1~0_2~1_3~2" if arrow == 3 else "1~0_2~1_3~3", frame=99)
+    tip = app.canvas("graph").evaluate(
+        "({picture: {space}}, i) => space.point(...space.marks.links.curves[i].slice(6))", arrow
+    )
+    app.drag("graph", (tip["x"], tip["y"]), ("customers", arrow))
+    assert tables(app) == seated
+
+
 def test_an_arrow_can_be_moved_from_the_keyboard(app):
     app.open("links", n=4, moved="1~1_2~2_3~3", frame=9).canvas("graph").focus()
     app.press("ArrowLeft", "Enter", "ArrowLeft", "ArrowLeft", "Enter")

@@ -6,6 +6,9 @@ export const stepped = ["source", "target"];
 const CROWD = 300;
 // In a crowd, the total length of the arrows drawn, in widths of the picture.
 const INK = 50;
+// The pointer takes an arrow from this many pixels away, measured to this many straight pieces of it.
+const REACH = 12;
+const PIECES = 64;
 
 /** The four points of a Bézier curve from dot i to dot j. */
 function curve(dots, i, j, spec, space) {
@@ -143,14 +146,25 @@ function drawLabels(ctx, marks, space) {
   });
 }
 
-export function hit(marks, px, py) {
-  let [found, nearest] = [-1, 12];
+/** How far a pixel is from the straight line between two points. */
+function distanceToSegment(px, py, [x0, y0], [x1, y1]) {
+  const [dx, dy] = [x1 - x0, y1 - y0];
+  const part = clamp(((px - x0) * dx + (py - y0) * dy) / (dx * dx + dy * dy || 1));
+  return Math.hypot(x0 + dx * part - px, y0 + dy * part - py);
+}
+
+/** The arrow that passes closest to a pixel, or -1 if none comes within `reach`. */
+export function hit(marks, px, py, reach = REACH) {
+  let found = -1;
   if (marks.count > CROWD) return found;
+  let nearest = Math.min(reach, REACH);
   marks.curves.forEach((points, i) => {
-    for (let part = 0.025; part <= 1; part += 0.0125) {
-      const [x, y] = shorten(points, part).slice(6);
-      const distance = Math.hypot(x - px, y - py);
+    let from = points.slice(0, 2);
+    for (let piece = 1; piece <= PIECES; piece++) {
+      const to = shorten(points, piece / PIECES).slice(6);
+      const distance = distanceToSegment(px, py, from, to);
       if (distance < nearest) [found, nearest] = [i, distance];
+      from = to;
     }
   });
   return found;
