@@ -1,5 +1,6 @@
 // A slider that reports while it is dragged, with a box for typing an exact value.
-import { h } from "./dom.js";
+import { h, setText } from "./dom.js";
+import { readNumber } from "./numbers.js";
 import { snap } from "./store.js";
 
 const POSITIONS = 1000;
@@ -11,10 +12,28 @@ export function slider(store, name) {
   const box = h("input", { type: "text", class: "value", inputmode: "decimal", autocomplete: "off" });
   const label = h("label", { for: range.id });
   const unit = h("span", { class: "unit" });
+  const complaint = h("p", { class: "complaint", role: "alert" });
 
   function choose(value) {
     store.set(name, store.within(name, value));
     show();
+  }
+
+  /** Whenever the setting does not become what was typed, the user is told why. */
+  function enter(text) {
+    const { kind, low, high, names } = spec();
+    const typed = names?.length ? readName(text, names, low) : readNumber(text, kind === "integer");
+    if ("complaint" in typed) return complain(`“${text}” ${typed.complaint}, so nothing has changed.`);
+    choose(typed.value);
+    if (typed.value < low || typed.value > high)
+      complain(`This goes from ${written(spec(), low)} to ${written(spec(), high)}.`);
+  }
+
+  /** The sentence stays until the user does something else. */
+  function complain(sentence) {
+    setText(complaint, sentence);
+    for (const type of ["pointerdown", "keydown"])
+      addEventListener(type, () => setText(complaint, ""), { once: true, capture: true });
   }
 
   function show() {
@@ -34,12 +53,13 @@ export function slider(store, name) {
   };
   box.onfocus = () => box.select();
   box.oninput = () => (box.dataset.typing = "yes");
-  box.onchange = () => {
+  box.onchange = box.onblur = () => {
+    if (!box.dataset.typing) return;
     delete box.dataset.typing;
-    const typed = parse(spec(), box.value);
-    choose(Number.isFinite(typed) ? typed : store.get(name));
+    if (box.value.trim()) enter(box.value.trim());
+    show();
   };
-  const element = h("div", { class: "slider" }, label, box, unit, range);
+  const element = h("div", { class: "slider" }, label, box, unit, range, complaint);
   return {
     element,
     update() {
@@ -79,13 +99,7 @@ export function written({ names, low, kind }, value) {
     : String(Number(value.toPrecision(5)));
 }
 
-function parse({ names, low, kind }, text) {
-  if (names?.length) {
-    const index = names.findIndex((name) => name.toLowerCase() === text.trim().toLowerCase());
-    return index < 0 ? NaN : low + index;
-  }
-  const value = text.trim()
-    ? Number(kind === "integer" ? text.replaceAll(",", "") : text.replace(",", "."))
-    : NaN;
-  return kind === "integer" ? Math.round(value) : value;
+function readName(text, names, low) {
+  const index = names.findIndex((name) => name.toLowerCase() === text.toLowerCase());
+  return index < 0 ? { complaint: `is not one of ${names[0]} to ${names.at(-1)}` } : { value: low + index };
 }
