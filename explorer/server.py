@@ -14,6 +14,7 @@ import streamlit as st
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
+from starlette.responses import JSONResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -32,6 +33,23 @@ class SameOrigin:
             headers = Headers(scope=scope)
             if "origin" in headers and urlsplit(headers["origin"]).netloc != headers.get("host"):
                 return await send({"type": "websocket.close", "code": 1008})
+        return await self.inner(scope, receive, send)
+
+
+class NoErrorDialogs:
+    """Tells Streamlit's page to open no dialog of its own, which would block ours when the server is down.
+
+    The switch is among the settings that the page fetches from its host, and no Streamlit option sets it.
+    """
+
+    def __init__(self, inner: ASGIApp) -> None:
+        self.inner = inner
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and scope["path"].endswith("/_stcore/host-config"):
+            settings = {"allowedOrigins": [], "blockErrorDialogs": True}
+            response = JSONResponse(settings, headers={"Cache-Control": "no-cache"})
+            return await response(scope, receive, send)
         return await self.inner(scope, receive, send)
 
 
@@ -71,4 +89,5 @@ def serve(address: str, port: int, on_ready: Callable[[], None]) -> None:
     # A reply passes between threads several times, and waits this long each time that another is computing.
     sys.setswitchinterval(0.001)
     routes = [Route("/player/{name:path}", assets.respond)]
-    st.App(app.main, routes=routes, middleware=[Middleware(SameOrigin)], lifespan=lifespan).run(config=config)
+    middleware = [Middleware(SameOrigin), Middleware(NoErrorDialogs)]
+    st.App(app.main, routes=routes, middleware=middleware, lifespan=lifespan).run(config=config)

@@ -1,5 +1,6 @@
 // Joins the stage to Streamlit. Streamlit calls connect() with every reply.
 import { Channel } from "./channel.js";
+import { h, setText } from "./dom.js";
 import { LOGO } from "./navigation.js";
 import { unpack } from "./payload.js";
 import { Stage } from "./stage.js";
@@ -11,19 +12,24 @@ let last = null;
 
 document.querySelector("link[rel~=icon]").href = `data:image/svg+xml,${encodeURIComponent(LOGO)}`;
 
+const LOST = "The connection is lost. The picture still plays, and your changes are kept until it is back.";
+const banner = h("p", { class: "connection", role: "status" });
+stage.root.append(banner);
+
 const app = document.querySelector(".stApp");
-const connection = new MutationObserver(() =>
-  channel.setOnline(app.dataset.testConnectionState === "CONNECTED"),
-);
+const connection = new MutationObserver(() => {
+  channel.setOnline(app.dataset.testConnectionState === "CONNECTED");
+  setText(banner, channel.online ? "" : LOST);
+});
 connection.observe(app, { attributeFilter: ["data-test-connection-state"] });
 
-// The theme and presenter mode belong to the viewer, so they are kept in the tab and not in the link.
-stage.theme.chosen = sessionStorage.getItem("theme") || null;
-stage.presenter.set(Boolean(sessionStorage.getItem("presenting")));
-addEventListener("pagehide", () => {
-  sessionStorage.setItem("theme", stage.theme.chosen ?? "");
-  sessionStorage.setItem("presenting", stage.presenter.on ? "yes" : "");
-});
+// The theme and presenter mode belong to the viewer, so they are kept in the browser and not in the link.
+stage.theme.chosen = localStorage.getItem("theme") || null;
+stage.presenter.set(Boolean(localStorage.getItem("presenting")));
+stage.root.addEventListener("themechange", () => localStorage.setItem("theme", stage.theme.chosen ?? ""));
+stage.root.addEventListener("presenterchange", () =>
+  localStorage.setItem("presenting", stage.presenter.on ? "yes" : ""),
+);
 
 export function connect({ data, parentElement, setStateValue }) {
   channel.post = (request) => setStateValue("request", request);

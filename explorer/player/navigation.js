@@ -55,9 +55,13 @@ export class Navigation {
     return h("a", attributes, number ? h("b", {}, String(number)) : null, h("span", {}, title));
   }
 
-  /** Moves to the next page, or the one before. `rest` is more of the link. */
-  turn(by, rest = "") {
-    const next = this.pages[this.pages.findIndex(({ name }) => name === this.page.name) + by];
-    if (next) this.stage.channel?.visit(`scene=${next.name}${rest}`);
+  /** The name of the next page, or of the one before. */
+  beside(by) {
+    return this.pages[this.pages.findIndex(({ name }) => name === this.page.name) + by]?.name;
+  }
+
+  turn(by) {
+    const name = this.beside(by);
+    if (name) this.stage.channel?.visit(`scene=${name}`);
   }
 }

@@ -2,50 +2,132 @@
 import { iconButton } from "./dom.js";
 import { atFrame } from "./payload.js";
 
+/** @import { Stage } from "./stage.js" */
+/** @typedef {1 | -1} Way Forward or back. */
+
 // A click covers at least this much playing time, so that a long, quick animation takes few clicks.
 const CLICK_SECONDS = 0.4;
 const LAST_FRAME = 9999999;
 
+/**
+ * The lesson is one row of stops: frames within tabs within pages, with each page's answer as its last.
+ * Forward and Back move along the same row, so each undoes the other.
+ */
 export class Presenter {
   on = false;
   button = iconButton("present", "Presenter mode", () => this.toggle());
+  /** @type {Map<string, string>} The link of each page as the clicker left it, by the page's name. */
+  links = new Map();
+  /** @type {{by: Way, page: string, tab?: string} | null} Where a click is heading, until the server replies. */
+  heading = null;
+  /** The frame between two stops from which the clicker took over. It becomes a stop too. */
+  joinedAt = 0;
 
+  /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
-    this.button.ariaPressed = false;
-    document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.set(false));
+    this.button.ariaPressed = "false";
   }
 
+  /** @param {boolean} on */
   set(on) {
-    this.button.ariaPressed = this.on = on;
+    this.on = on;
+    this.button.ariaPressed = String(on);
     this.stage.root.classList.toggle("presenting", on);
   }
 
+  /** The mode outlasts the full screen, which a browser also leaves whenever a link opens a new tab. */
   toggle() {
     this.set(!this.on);
     this.button.blur();
+    this.stage.root.dispatchEvent(new Event("presenterchange"));
     if (this.on && document.fullscreenEnabled) document.documentElement.requestFullscreen();
     else if (document.fullscreenElement) document.exitFullscreen();
   }
 
-  /** Steps through the animation, and on to the next tab, the answer, and the next page. */
+  /**
+   * Moves to the next stop, or the one before.
+   * @param {Way} by
+   */
   click(by) {
-    const { clock, channel } = this.stage;
-    if (channel && !channel.idle) return;
-    const seconds = atFrame(clock.timeline?.seconds, clock.frame + 1) || CLICK_SECONDS;
-    const stride = Math.max(1, Math.round((CLICK_SECONDS * clock.speed) / seconds));
-    const room = by > 0 ? clock.last - clock.frame : clock.frame;
-    if (room) clock.step(by * Math.min(stride, room));
-    else this.turn(by, by > 0 ? 0 : LAST_FRAME);
+    const { clock, channel, question } = this.stage;
+    if (channel?.online && !channel.idle) return;
+    const answerIsNext = clock.frame === clock.last && !this.tabBeside(1);
+    if (answerIsNext && (by > 0 ? question.reveal() : this.hideAnswer())) return;
+    const frame = this.frameBeside(by);
+    if (frame !== undefined) clock.step(frame - clock.frame);
+    else if (channel?.online) this.turn(by);
   }
 
-  turn(by, frame) {
-    const { clock, navigation, question, store, view } = this.stage;
-    const tabs = view?.tabs ? store.specs[view.tabs].options.map(([value]) => value) : [];
-    const next = tabs.length && tabs[tabs.indexOf(store.get(view.tabs)) + by];
-    if (!next && by > 0 && question.reveal()) return;
-    if (!next) return navigation.turn(by, `&frame=${frame}`);
-    clock.cue = frame;
-    store.set(view.tabs, next);
+  /** Takes back an answer that was shown with no pick. Returns false if there is none. */
+  hideAnswer() {
+    const { question } = this.stage;
+    if (question.picked === null || question.picked >= 0) return false;
+    question.pick(null);
+    question.element.querySelector("button")?.blur();
+    return true;
+  }
+
+  /** @param {Way} by */
+  frameBeside(by) {
+    const { frame, last, speed, timeline } = this.stage.clock;
+    const stops = [0];
+    for (let stop = 0; stop < last; ) {
+      const seconds = atFrame(timeline?.seconds, stop + 1) || CLICK_SECONDS;
+      stop = Math.min(last, stop + Math.max(1, Math.round((CLICK_SECONDS * speed) / seconds)));
+      stops.push(stop);
+    }
+    if (!stops.includes(frame)) this.joinedAt = frame;
+    stops.push(Math.min(this.joinedAt, last));
+    return stops.sort((a, b) => by * (a - b)).find((stop) => by * (stop - frame) > 0);
+  }
+
+  /** @returns {string[]} */
+  get tabs() {
+    const { store, view } = this.stage;
+    return view?.tabs ? store.specs[view.tabs].options.map((/** @type {string[]} */ [value]) => value) : [];
+  }
+
+  /** @param {Way} by */
+  tabBeside(by) {
+    const { store, view } = this.stage;
+    return view?.tabs ? this.tabs[this.tabs.indexOf(store.get(view.tabs)) + by] : undefined;
+  }
+
+  /**
+   * Asks for the next tab or page that way. A page that was shown before has its settings back.
+   * @param {Way} by
+   */
+  turn(by) {
+    const { channel, navigation, reply, store, view } = this.stage;
+    const tab = this.tabBeside(by);
+    const page = navigation.beside(by);
+    this.joinedAt = 0;
+    if (tab) {
+      this.heading = { by, page: reply.page.name, tab };
+      store.set(view.tabs, tab);
+    } else if (page) {
+      this.heading = { by, page };
+      this.links.set(reply.page.name, reply.link);
+      channel.visit(this.links.get(page) ?? `scene=${page}`);
+    }
+  }
+
+  /** Called with each reply. A turn ends on the first stop of what it opened, or on the last if going back. */
+  arrive() {
+    const { channel, clock, question, reply, store, view } = this.stage;
+    if (!this.heading || !channel.idle) return;
+    const { by, page, tab } = this.heading;
+    this.heading = null;
+    if (!view || reply.page.name !== page) return;
+    // A page's tabs are not known until it has been opened.
+    const nearestTab = this.tabs.at(by > 0 ? 0 : -1);
+    if (!tab && nearestTab && nearestTab !== store.get(view.tabs)) {
+      this.heading = { by, page, tab: nearestTab };
+      store.set(view.tabs, nearestTab);
+      return;
+    }
+    clock.load(view.timeline, { opening: true, frame: by > 0 ? 0 : LAST_FRAME, growing: clock.growing });
+    if (by < 0 && !this.tabBeside(1)) question.reveal();
   }
 }

@@ -80,6 +80,7 @@ export class Stage {
     this.root.classList.toggle("empty", !this.view);
     this.root.dataset.running = Boolean(reply.run?.unfinished && !this.channel?.stopped);
     if (this.view) this.arrange();
+    this.presenter.arrive();
   }
 
   open(reply) {

@@ -21,6 +21,7 @@ export class Theme {
     this.chosen = mode;
     this.use(this.palettes);
     this.onchange();
+    this.root.dispatchEvent(new Event("themechange"));
   }
 
   use(palettes) {

@@ -54,10 +54,15 @@ class App:
         self.context.route(
             re.compile(f"^https?://(?!{re.escape(url.removeprefix('http://'))}/)"), self._block
         )
+        self.new_tab()
+
+    def new_tab(self):
+        """Opens another tab of the same browser, which is the one operated from now on."""
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.faults.append(error.stack or str(error)))
         self.page.on("console", lambda note: note.type == "error" and self.faults.append(note.text))
         self.stage = self.page.locator(".stage")
+        return self
 
     def _block(self, route):
         self.faults.append(f"Outside request: {route.request.url}")

@@ -28,6 +28,7 @@ class Settings(SceneSettings):
     pause = Number("Seconds a step", lambda s: {"slow": 0.2}.get(s.preset, 0.0), 0, 1, step=0.05)
     who = Integer("Chosen", 0, 0, 3, names=list("ABCD"))
     halos = Toggle("Halos", True)
+    arrows = Choice("Arrows", "straight", {"straight": "Nearly straight lines", "arched": "High arches"})
     tab = Choice("View", "plot", {"plot": "Chart", "words": "Words"})
     moved = Edits("Moved points", 0, 5, width=2)
     weights = Numbers("Weights", [0, 1, 2, 0], 0, 5, count=4)
@@ -65,7 +66,7 @@ def view(s, visit):
     return View(
         idea="Everything that the player can draw.",
         controls=[
-            *["preset", "pause", "who", "halos"],
+            *["preset", "pause", "who", "halos", "arrows"],
             Inline([Button("Clear", {"drawn": None}), Drawer("Your data")]),
             Group("More", [Hint("A hint")]),
         ],
@@ -85,7 +86,7 @@ def pictures(s, frames):
     dots.click, dots.drag = Pick("who"), Move("moved")
     plane = [
         Halos("halos", "points", links, colour=colours, opacity=s.halos),
-        Arrows("links", "points", links),
+        Arrows("links", "points", links, arch=s.arrows == "arched"),
         dots,
     ]
     row, column = np.divmod(np.arange(4), 2)

@@ -56,9 +56,27 @@ def test_a_burst_of_changes_makes_two_requests_and_the_last_wins(app):
     assert (app.settle().slot("own"), app.stage.get_attribute("data-painted")) == ("0.980", "2")
 
 
-@pytest.mark.parametrize(("typed", "shown"), [("1e9", "100"), ("words", "1"), ("2,5", "2.5"), ("", "1")])
-def test_a_typed_value_is_kept_in_range(app, typed, shown):
-    assert app.open("links", frame=3).set("alpha", typed).value("alpha") == shown
+def test_a_typed_number_is_read_as_meant_or_the_page_says_why_not(app):
+    app.open("links", frame=3)
+    for name, typed, shown, said in [
+        ("alpha", "2,5", "2.5", ""),
+        ("alpha", "1,000", "2.5", "“1,000” could be 1000 or 1, so nothing has changed."),
+        ("alpha", "<b>2", "2.5", "“<b>2” is not a number, so nothing has changed."),
+        ("alpha", "", "2.5", ""),
+        ("alpha", "1e9", "100", "This goes from 0.01 to 100."),
+        ("alpha", "−2", "0.01", "This goes from 0.01 to 100."),
+        ("n", "2,5", "12", "“2,5” is not a whole number, so nothing has changed."),
+        ("n", "1,000", "1000", ""),
+        ("n", "1 200", "1200", ""),
+    ]:
+        app.page.locator(f"[data-setting={name}] .value").click()
+        assert app.set(name, typed).value(name) == shown
+        assert " ".join(app.page.locator(".complaint").all_inner_texts()).strip() == said
+
+
+def test_a_box_follows_its_slider_after_an_edit_that_was_taken_back(app):
+    app.open("links", frame=3).page.locator("[data-setting=n] .value").click()
+    assert app.press("End", "3", "Backspace", "Tab", "End").value("n") == "2000"
 
 
 def test_marks_are_dragged_picked_adjusted_and_drawn_and_a_link_restores_them(gallery, visitor):
@@ -110,14 +128,20 @@ def test_reloading_and_going_back_in_the_middle_of_a_run(app):
     assert (app.finish().number("Steps"), app.value("who")) == (20, "D")
 
 
+@pytest.mark.slow
 def test_a_page_outlives_its_server_and_keeps_the_changes_made_meanwhile(browser):
     with Server(command=GALLERY) as first:
-        app = App(browser, first.url).open("gallery", pause=1, who=2, tab="words")
-    app.page.wait_for_selector(".stage[data-online=false]")
-    app.page.locator("[value=quick]").dispatch_event("click")
+        app = App(browser, first.url).open("gallery", pause=1, who=2, tab="words", frame=0)
+    # Streamlit would open its own dialog after the sixth attempt to reconnect.
+    for _ in range(8):
+        app.page.wait_for_event("requestfailed", lambda request: request.url.endswith("/health"))
+    assert app.text(".connection").startswith("The connection is lost.")
+    assert not app.page.get_by_role("dialog").count()
+    app.page.get_by_label("Quick").click()
     with Server(command=GALLERY, port=first.port):
         app.page.wait_for_selector(".stage[data-online=true]")
         assert (app.settle().finish().number("Steps"), app.value("who")) == (20, "C")
+        assert app.text(".connection") == ""
         assert app.set("who", "A").marks("plane", "points")["ring"] == [1, 0, 0, 0]
     app.context.close()
 
@@ -179,20 +203,16 @@ def test_a_large_upload_is_held_in_memory(app):
     assert app.text("[data-panel=note] p:has-text('bytes')") == "3000000 bytes; on disk: False"
 
 
-def test_a_clicker_walks_through_the_animation_and_on_to_the_next_page(app):
-    size = "parseFloat(getComputedStyle(document.querySelector('.side')).fontSize)"
-    usual = app.open("links", n=1, frame=1).page.evaluate(size)
-    assert app.press("p").page.evaluate(size) > 1.2 * usual
-    assert not app.page.locator(".about").is_visible()
-    assert [app.press("PageDown").frame for _ in range(2)] == [2, 3]
-    assert app.press("PageDown").text(".why").startswith("Answer: 1 in 4")
-    assert app.press("PageDown").text("h1") != "Links make tables"
-    assert (app.press("PageUp").text("h1"), app.frame) == ("Links make tables", 25)
-    assert app.press("Escape").page.locator(".about").is_visible()
-
-
-def test_a_clicker_visits_every_tab(gallery):
+def test_a_clicker_visits_every_tab_from_its_first_frame(gallery):
     assert "Nothing typed" in gallery.seek(-1).press("p", "PageDown").text("[data-panel=note]")
+    assert gallery.frame == 0
+    assert (gallery.press("PageUp").frame, gallery.traces("bars")[0]["y"]) == (19, [19, 361])
+
+
+def test_a_presenters_menu_leaves_the_keys_to_the_lesson(gallery):
+    menu = gallery.press("p").page.get_by_label("Arrows")
+    menu.focus()
+    assert (gallery.press("ArrowRight").frame, menu.input_value()) == (5, "straight")
 
 
 def test_a_links_frame_is_held_while_the_run_catches_up_and_passes_it(app):
