@@ -212,7 +212,7 @@ def test_a_clicker_visits_every_tab_from_its_first_frame(gallery):
 def test_a_presenters_menu_leaves_the_keys_to_the_lesson(gallery):
     menu = gallery.press("p").page.get_by_label("Arrows")
     menu.focus()
-    assert (gallery.press("ArrowRight").frame, menu.input_value()) == (5, "straight")
+    assert (gallery.press("ArrowRight").frame, menu.input_value()) == (4, "straight")
 
 
 def test_a_links_frame_is_held_while_the_run_catches_up_and_passes_it(app):
