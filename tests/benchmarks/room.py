@@ -1,6 +1,7 @@
 """A class on the loopback address: students who speak the browser's protocol and keep moving sliders.
 
 `python -m tests.benchmarks.room 600` runs each case for ten minutes, to see whether memory stays flat.
+`python -m tests.benchmarks.room waves` sends waves of visitors to the heaviest run that is allowed.
 """
 
 import asyncio
@@ -20,6 +21,7 @@ from tests.browser.server import Server
 
 PAUSE_SECONDS = (2, 6)
 FIRST_POLL, POLL, SLOWEST_POLL = 0.06, 0.25, 1.0
+HEAVIEST = "workbench&data=blobs&rows=2000&distance=both&decay=exponential"
 
 
 class Student:
@@ -75,10 +77,14 @@ class Student:
         return waited
 
 
+def connection(server):
+    address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
+    return connect(address, subprotocols=["streamlit"], max_size=None, proxy=None)
+
+
 async def attend(server, scene, seed, until, delays):
     await asyncio.sleep(np.random.default_rng(seed).uniform(0, PAUSE_SECONDS[1]))
-    address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
-    async with connect(address, subprotocols=["streamlit"], max_size=None, proxy=None) as socket:
+    async with connection(server) as socket:
         student = Student(socket, scene, seed)
         await student.ask()
         student.opened = student.reply["settings"]
@@ -125,6 +131,37 @@ def run(seconds=40):
                 )
 
 
+async def look_in(server, scene, seconds):
+    async with connection(server) as socket:
+        student = Student(socket, scene, seed=0)
+        await student.ask()
+        await student.watch(seconds)
+
+
+async def wave(server, visitors, scene, stay, gap):
+    """The visitors arrive together, stay for some seconds and close their tabs."""
+    process = psutil.Process(server.process.pid)
+    memory = [process.memory_info().rss / 1e6]
+    everyone = asyncio.gather(*(look_in(server, scene, stay) for _ in range(visitors)))
+    while not everyone.done():
+        await asyncio.wait([everyone], timeout=0.1)
+        memory.append(process.memory_info().rss / 1e6)
+    everyone.result()
+    await asyncio.sleep(gap)
+    return {
+        "Before (MB)": round(memory[0]),
+        "Peak": round(max(memory)),
+        f"{gap} s after they left": round(process.memory_info().rss / 1e6),
+    }
+
+
+def waves(sizes=(4, 4, 4, 30), scene=HEAVIEST, stay=25, gap=30):
+    with Server() as server:
+        server.wait_until_idle()
+        for visitors in sizes:
+            yield {"Visitors": visitors} | asyncio.run(wave(server, visitors, scene, stay, gap))
+
+
 if __name__ == "__main__":
-    for row in run(*map(float, sys.argv[1:])):
+    for row in waves() if sys.argv[1:] == ["waves"] else run(*map(float, sys.argv[1:])):
         print(row, flush=True)
