@@ -18,6 +18,12 @@ _entry = f"const FILES = {_files};\n" + (PLAYER / "entry.js").read_text("utf-8")
 _mount = st.components.v2.component("player", js=_entry, isolate_styles=False)
 
 
+@st.cache_resource(scope="session", on_release=Visit.disconnect, show_spinner=False)
+def _watch_connection(_visit: Visit) -> Visit:
+    """Streamlit empties a session's cache when its connection closes, and has no other signal for that."""
+    return _visit
+
+
 def show(pages: Sequence[Page]) -> None:
     """Answers the player's latest request. That holds the whole state, so it survives a lost session."""
     asked = st.session_state.get("player", {}).get("request")
@@ -26,7 +32,7 @@ def show(pages: Sequence[Page]) -> None:
     if "visit" not in st.session_state:
         st.session_state["visit"] = Visit()
         st.set_page_config(page_title="ddCRP Explorer")
-    visit = st.session_state["visit"]
+    visit = _watch_connection(st.session_state["visit"])
     if st.session_state.get("page") != page.name:
         st.session_state["page"] = page.name
         visit.leave()

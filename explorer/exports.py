@@ -15,6 +15,8 @@ from explorer import assets
 from explorer.panels import Chart, Column, Layout, Panel, Row
 from explorer.payload import pack
 
+# Without it, Excel reads a CSV file in the system's old encoding.
+BYTE_ORDER_MARK = "\ufeff"
 PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -34,11 +36,11 @@ def export(kind: str, reply: dict[str, Any], argument: str = "") -> str:
     view = reply["view"]
     match kind:
         case "csv" if view.results:
-            return ddcrp.files.to_csv(view.results())
+            return BYTE_ORDER_MARK + ddcrp.files.to_csv(view.results())
         case "py" if view.script:
             return view.script()
         case "html":
-            return offline_page(reply)
+            return view.html() if view.html else offline_page(reply)
         case "qr":
             return qr_code(argument)
     raise ValueError("this page has nothing of that kind to export")

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 import segno
 
-from explorer import sharing
+from explorer import memory, sharing
 
 LOOPBACK = "127.0.0.1"
 EVERYWHERE = "0.0.0.0"
@@ -69,6 +69,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
     # Visitors are served on threads of their own, and BLAS's idle threads would spin against them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    memory.return_freed_arrays()
     from explorer.server import serve  # Slow to import, and --help does not need it.
 
     with contextlib.suppress(KeyboardInterrupt):

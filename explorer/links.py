@@ -1,5 +1,7 @@
 """The query string that restores a page: its scene, the settings that are not at default, the playhead."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
@@ -7,15 +9,20 @@ from urllib.parse import parse_qsl, urlencode
 from explorer.settings import SceneSettings
 
 VERSION = "1"
+_STOP = re.compile(r"([^_~]{1,40})~([0-9]{1,7})")
 
 
 @dataclass
 class Link:
-    """`frame` is the playhead, and `more` counts how often a long run was continued."""
+    """`frame` is the playhead, and `more` counts how often a long run was continued.
+
+    `stops` has the step at which each stopped run stays, by the run's name.
+    """
 
     scene: str | None = None
     frame: int | None = None
     more: int = 0
+    stops: dict[str, int] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
 
@@ -44,10 +51,19 @@ def read(query: str) -> Link:
             setattr(link, name, int(text))
         else:
             link.problems.append(f"{name} (it must be a whole number)")
+    if (text := texts.pop("stopped", None)) is not None:
+        stops = [_STOP.fullmatch(part) for part in text.split("_")]
+        link.stops = {stop[1]: int(stop[2]) for stop in stops if stop}
+        if not all(stops):
+            link.problems.append("where its run was stopped")
     return link
 
 
-def write(scene: str, settings: SceneSettings, more: int = 0) -> str:
+def write(scene: str, settings: SceneSettings, more: int = 0, stops: Mapping[str, int] | None = None) -> str:
     """The player adds `frame`, because only it knows the playhead."""
     texts = {name: settings.fixed[name].write(settings.values[name]) for name in settings.changed}
-    return urlencode({"v": VERSION, "scene": scene, **texts, **({"more": more} if more else {})})
+    if more:
+        texts["more"] = str(more)
+    if stops:
+        texts["stopped"] = "_".join(f"{name}~{step}" for name, step in sorted(stops.items()))
+    return urlencode({"v": VERSION, "scene": scene, **texts})

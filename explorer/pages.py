@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from explorer import exports, links, sharing, theme
-from explorer.runs import Visit
+from explorer.runs import Orders, Visit
 from explorer.settings import SceneSettings
 from explorer.view import View
 
@@ -34,6 +34,7 @@ class Page:
 class Request:
     """What the player asks for: the page at `link`, with `changes` made to its settings.
 
+    `stop` stops the page's runs, and has the steps that the page has seen of each. `resume` lets them go on.
     Each of `exports` is a kind of export and its argument.
     """
 
@@ -42,7 +43,8 @@ class Request:
     changes: list[tuple[str, Any]] = field(default_factory=list)
     opening: bool = True
     more: int | None = None
-    stopped: bool = False
+    stop: dict[str, int] | None = None
+    resume: bool = False
     exports: list[tuple[str, str]] = field(default_factory=list)
 
 
@@ -60,7 +62,7 @@ def reply(pages: Sequence[Page], request: Request, visit: Visit, inputs: Any = N
     page = find(pages, link)
     settings = link.settings(page.load().Settings, dict(request.changes), inputs)
     problems = link.problems + [f"{name:.40} ({why})" for name, why in settings.refused.items()]
-    visit.begin(link.more if request.more is None else request.more, request.stopped)
+    visit.begin(_orders(request, link))
     content = _content(page, settings, visit, request)
     run = visit.end()
     answer = {
@@ -69,7 +71,7 @@ def reply(pages: Sequence[Page], request: Request, visit: Visit, inputs: Any = N
         "page": page,
         "pages": pages,
         "palettes": theme.palettes(),
-        "link": links.write(page.name, settings, run["more"] if run else 0),
+        "link": links.write(page.name, settings, run["more"] if run else 0, visit.stops),
         "frame": link.frame,
         "damage": problems[:6] if request.opening else [],
         "settings": _describe(settings),
@@ -77,7 +79,19 @@ def reply(pages: Sequence[Page], request: Request, visit: Visit, inputs: Any = N
         **content,
     }
     wanted = dict(request.exports) if "view" in content else {}
+    if run and run["unfinished"]:  # A file waits until the run is where the link says. The player asks again.
+        wanted = {kind: argument for kind, argument in wanted.items() if kind == "qr"}
     return answer | {"exports": {kind: _export(kind, answer, argument) for kind, argument in wanted.items()}}
+
+
+def _orders(request: Request, link: links.Link) -> Orders:
+    return Orders(
+        more=link.more if request.more is None else request.more,
+        stops=link.stops | (request.stop or {}),
+        stop=request.stop is not None,
+        resume=request.resume,
+        opening=request.opening,
+    )
 
 
 def _export(kind: str, answer: dict[str, Any], argument: str) -> dict[str, str]:

@@ -1,102 +1,50 @@
-"""Long work, done a step at a time on a thread, for as long as a visitor is there to see it."""
+"""One visitor's long runs: which of them a page asks for, how far each goes, and what the page is told."""
 
-import math
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
 
-from explorer.turns import TURNS
+from explorer import memory
+from explorer.run import QUICK_SECONDS, Run
 
 T = TypeVar("T")
 
-# A run pauses when its page has not asked for it for this long: a closed tab or a lost connection.
-LEASE_SECONDS = 5.0
-# How long a reply waits for a new run to finish, so that quick work arrives in one piece, and how long
-# for its first item.
-WAIT_FOR_ALL, WAIT_FOR_FIRST = 0.02, 0.12
-# A run that was not that quick rests once, because its reply is several times slower beside a busy thread.
-REST_SECONDS = 0.05
+# How long a reply waits for a new run's first item.
+WAIT_FOR_FIRST = 0.12
 # How many steps one visitor may have under way, counting those of runs that were abandoned in mid-step.
 STEPS_AT_ONCE = 3
+# How long results are kept for a visitor whose connection has closed. The session lasts as long.
+ABSENCE_SECONDS = 120.0
+# The working memory of a run on the lesson's few customers.
+SMALL_MEGABYTES = 2.0
 
 
-class Run(Generic[T]):
-    """The items that an iterator has yielded so far."""
+@dataclass
+class Orders:
+    """What one request asks of the runs.
 
-    def __init__(
-        self, key: Hashable, start: Callable[[], Iterable[T]], keep_all: bool, share: threading.Semaphore
-    ) -> None:
-        self.key = key
-        self.items: list[T] = []
-        self.count = self.goal = self.limit = self.more = 0
-        self.exhausted = self.active = False
-        self.error: Exception | None = None
-        self._keep_all = keep_all
-        self._steps = self._begin(start)
-        self._share = share
-        self._lease = self._spent = 0.0
-        self._rest_at = time.monotonic() + WAIT_FOR_ALL
-        self._changed = threading.Condition()
+    `more` is how often the visitor has asked them to go further. `stops` has the step at which each stopped
+    run stays, by its name. `stop` and `resume` apply to every run that the page shows. `opening` marks a
+    link that has just been followed, whose stops are kept to exactly.
+    """
 
-    @staticmethod
-    def _begin(start: Callable[[], Iterable[T]]) -> Iterator[T]:
-        yield from start()
+    more: int = 0
+    stops: Mapping[str, int] = field(default_factory=dict)
+    stop: bool = False
+    resume: bool = False
+    opening: bool = False
 
-    @property
-    def unfinished(self) -> bool:
-        return not self.exhausted and self.count < self.goal
 
-    def resume(self) -> None:
-        with self._changed:
-            self._lease = time.monotonic() + LEASE_SECONDS
-            if self.unfinished and not self.active:
-                self.active = True
-                threading.Thread(target=self._work, name="run", daemon=True).start()
+class _Seen(NamedTuple):
+    """A run at the moment when its items were handed to the page."""
 
-    def pause(self) -> None:
-        """Stops after the step in hand."""
-        self._lease = 0.0
-
-    def wait(self, until: float, items: float = math.inf) -> None:
-        """Returns when the run rests, has that many items, or the clock reads `until`."""
-        with self._changed:
-            self._changed.wait_for(lambda: not self.active or self.count >= items, until - time.monotonic())
-
-    def _work(self) -> None:
-        while self._carry_on():
-            if self.count and time.monotonic() > self._rest_at:
-                self._rest_at = math.inf
-                time.sleep(REST_SECONDS)
-                continue
-            if not self._share.acquire(timeout=0.2):
-                continue
-            with TURNS.take(self._spent, self._wanted) as granted:
-                if granted:
-                    self._step()
-            self._share.release()
-
-    def _step(self) -> None:
-        began = time.monotonic()
-        try:
-            item = next(self._steps)
-        except StopIteration:
-            self.exhausted = True
-        except Exception as error:  # Raised again in the page that asks for this run.
-            self.error, self.exhausted = error, True
-        else:
-            self.items = [*self.items, item] if self._keep_all else [item]
-            self.count += 1
-        self._spent += time.monotonic() - began
-
-    def _wanted(self) -> bool:
-        return self.unfinished and time.monotonic() < self._lease
-
-    def _carry_on(self) -> bool:
-        with self._changed:
-            self.active = self._wanted()
-            self._changed.notify_all()
-            return self.active
+    run: Run[Any]
+    steps: int
+    unfinished: bool
+    place_in_queue: int
+    repeating: bool
 
 
 class Visit:
@@ -106,12 +54,17 @@ class Visit:
         self._patient = patient
         self._runs: dict[str, Run[Any]] = {}
         self._share = threading.Semaphore(STEPS_AT_ONCE)
+        self._absence: threading.Timer | None = None
         self.begin()
 
-    def begin(self, more: int = 0, stopped: bool = False) -> None:
-        """Starts a reply. `more` is how often the visitor has asked for the runs to go further."""
-        self._more, self._stopped = more, stopped
-        self._asked: dict[str, tuple[int, bool]] = {}
+    def begin(self, orders: Orders | None = None) -> None:
+        """Starts a reply."""
+        if self._absence is not None:
+            self._absence.cancel()
+        self._orders = orders or Orders()
+        #: The stops that still hold, for the page's link.
+        self.stops = dict(self._orders.stops)
+        self._asked: dict[str, _Seen] = {}
         self._began = time.monotonic()
 
     def stream(
@@ -123,63 +76,132 @@ class Visit:
         steps: int,
         limit: int | None = None,
         keep_all: bool = True,
+        megabytes: float = SMALL_MEGABYTES,
     ) -> list[T]:
         """The items of `start()` so far, perhaps none. The view is built again as more arrive.
 
         It stops at `steps` items, and each Continue adds as many again, up to `limit`. A new `key` abandons
         the old run. Without `keep_all`, the list holds only the latest item. A step should take about 0.1 s.
-        """
-        run = old = self._runs.get(name)
-        if run is None or run.key != key:
-            if run is not None:
-                run.pause()
-            run = self._runs[name] = Run(key, start, keep_all, self._share)
-        run.limit = limit or steps
-        if run.limit > steps:  # A run that cannot be extended must not pass the request on to later runs.
-            run.more = max(run.more, self._more)
-        run.goal = min(steps * (1 + run.more), run.limit)
-        self._advance(run, new=run is not old)
-        # Read before the items, so that a run is never called finished without its last item.
-        self._asked[name] = (run.count, run.unfinished)
-        if run.error is not None:
-            raise run.error
-        return run.items
 
-    def compute(self, name: str, key: Hashable, work: Callable[[], T]) -> T | None:
+        `megabytes` is the most that the work holds at once, and the items must be much smaller. `start()`
+        must give the same items every time, because a run that gives up its memory is later made again.
+        """
+        limit = limit or steps
+        run = self._carried_over(name, key)
+        new = run is None
+        if run is None:
+            pool = memory.pool_for(megabytes, limit)
+            run = self._runs[name] = Run(
+                key, start, limit=limit, keep_all=keep_all, share=self._share, pool=pool, megabytes=megabytes
+            )
+        with run.lock:
+            self._aim(name, run, steps)
+        self._advance(run, new)
+        with run.lock:
+            self._asked[name] = _Seen(run, run.count, run.unfinished, run.place_in_queue, run.repeating)
+            if run.error is not None:
+                raise run.error
+            return run.items
+
+    def compute(
+        self, name: str, key: Hashable, work: Callable[[], T], megabytes: float = SMALL_MEGABYTES
+    ) -> T | None:
         """The result of one slow call, or None while it is under way. It is kept until `key` changes."""
-        items = self.stream(name, key, lambda: [work()], steps=1)
+        items = self.stream(name, key, lambda: [work()], steps=1, megabytes=megabytes)
         return items[0] if items else None
 
-    def _advance(self, run: Run[Any], new: bool) -> None:
-        if self._stopped:
-            run.pause()
+    def _carried_over(self, name: str, key: Hashable) -> Run[Any] | None:
+        """The run of this name, if it still serves. A stop ends with the settings that it was made under."""
+        run, orders = self._runs.get(name), self._orders
+        if orders.resume:
+            self.stops.pop(name, None)
+        elif orders.stop:
+            self.stops.setdefault(name, 0)
+        if run is None:
+            return None
+        past_the_link = orders.opening and run.count > self.stops.get(name, run.count)
+        if run.key == key and not past_the_link:
+            return run
+        run.release()
+        if not orders.opening:
+            self.stops.pop(name, None)
+        return None
+
+    def _aim(self, name: str, run: Run[Any], steps: int) -> None:
+        stop = self.stops.pop(name, None)
+        if run.limit > steps:  # A run that cannot be extended must not pass the request on to later runs.
+            run.more = max(run.more, self._orders.more, ((stop or 0) - 1) // steps)
+        run.goal = min(steps * (1 + run.more), run.limit)
+        if stop is None or run.limit == 1 or run.exhausted:
             return
+        stop = max(stop, run.count)  # The run went on while the visitor's Stop was on its way.
+        if stop < run.goal:
+            run.goal = self.stops[name] = stop
+
+    def _advance(self, run: Run[Any], new: bool) -> None:
         run.resume()
         if new:
-            run.wait(self._began + WAIT_FOR_ALL)
+            run.wait(self._began + QUICK_SECONDS)
             run.wait(self._began + WAIT_FOR_FIRST, items=1)
         while self._patient and run.unfinished:
             run.resume()
             run.wait(time.monotonic() + 1)
 
+    @property
+    def stopped(self) -> bool:
+        """Whether the visitor has stopped any run that this reply has asked for."""
+        return any(name in self.stops for name in self._asked)
+
+    def status(self, running: str = "") -> str:
+        """Why the runs that this reply has asked for are not going forward, or else `running`."""
+        unfinished = [seen for seen in self._asked.values() if seen.unfinished]
+        if place := max((seen.place_in_queue for seen in unfinished), default=0):
+            return f"The server is busy. This run is number {place} in the queue."
+        if self.stopped:
+            return "Going back to where it was stopped…" if unfinished else "Stopped."
+        if any(seen.repeating for seen in unfinished):
+            return "Catching up with the steps already shown…"
+        return running
+
     def end(self) -> dict[str, Any] | None:
-        """Pauses the runs that this reply did not ask for, and reports on the others."""
+        """Pauses the runs that this reply did not ask for, and reports on the others.
+
+        While `unfinished`, the page should ask again. `stop_at` is what it sends back to stop them.
+        """
         for name, run in self._runs.items():
             if name not in self._asked:
                 run.pause()
         if not self._asked:
             return None
-        runs = [(self._runs[name], *state) for name, state in self._asked.items()]
-        done = [count / run.goal if unfinished else 1.0 for run, count, unfinished in runs]
-        return {
-            "unfinished": any(unfinished for _, _, unfinished in runs),
-            "extendable": any(not run.exhausted and run.goal < run.limit for run, _, _ in runs),
-            "done": sum(done) / len(done),
-            "more": max(run.more for run, _, _ in runs),
+        asked = self._asked.values()
+        done = [seen.steps / max(seen.run.goal, 1) if seen.unfinished else 1.0 for seen in asked]
+        # A run that has begun stops after its first step at the earliest, so that it has something to show.
+        stop_at = {
+            name: max(seen.steps, 0 if seen.place_in_queue else 1)
+            for name, seen in self._asked.items()
+            if seen.unfinished and seen.run.limit > 1 and name not in self.stops
         }
+        return {
+            "unfinished": any(seen.unfinished for seen in asked),
+            "stopped": self.stopped,
+            "stop_at": stop_at,
+            "extendable": any(not seen.run.exhausted and seen.run.goal < seen.run.limit for seen in asked),
+            "done": sum(done) / len(done),
+            "more": max(seen.run.more for seen in asked),
+            "status": self.status(),
+        }
+
+    def disconnect(self) -> None:
+        """Frees the runs' working memory now, and their results unless the visitor is soon back."""
+        for run in list(self._runs.values()):
+            run.release()
+        self._absence = threading.Timer(ABSENCE_SECONDS, self.leave)
+        self._absence.daemon = True
+        self._absence.start()
 
     def leave(self) -> None:
         """Drops every run, when the visitor moves to another page."""
-        for run in self._runs.values():
-            run.pause()
-        self._runs = {}
+        dropped, self._runs = self._runs, {}
+        self._asked = {}
+        for run in dropped.values():
+            run.release()

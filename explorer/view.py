@@ -58,6 +58,7 @@ class View:
 
     `tabs` names a `Choice` to show above the panels. `results` makes the table for the CSV export, and
     `script` makes a program that uses only the library and leaves that same table in `results`.
+    `html` makes the file for the HTML export, in place of a copy of this view.
     `private` marks a view of uploaded data, which a link cannot restore.
     """
 
@@ -75,3 +76,4 @@ class View:
     private: bool = False
     results: "Callable[[], pd.DataFrame] | None" = None
     script: Callable[[], str] | None = None
+    html: Callable[[], str] | None = None

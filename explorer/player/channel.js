@@ -10,7 +10,7 @@ export class Channel {
   online = true;
   flying = { changes: [], opening: true };
   waiting = null;
-  stopped = false;
+  whenSettled = [];
   exports = new Map();
   sentAt = 0;
 
@@ -27,8 +27,17 @@ export class Channel {
     return [...(this.flying?.changes ?? []), ...(this.waiting?.changes ?? [])];
   }
 
+  /** Whether the page on screen is about to be replaced because of something that the visitor did. */
+  get pending() {
+    return [this.flying, this.waiting].some((asked) => asked?.changes.length || asked?.stop || asked?.opening);
+  }
+
+  /** Resolves when the page shows everything that the visitor has done. */
+  async settled() {
+    while (this.pending) await new Promise((resolve) => this.whenSettled.push(resolve));
+  }
+
   change(changes) {
-    this.stopped = false;
     this.ask({ changes: merge(this.waiting?.changes ?? [], Object.entries(changes)), more: 0 });
   }
 
@@ -39,19 +48,24 @@ export class Channel {
   }
 
   open(link) {
-    Object.assign(this, { link, stopped: false, flying: null, waiting: null });
+    Object.assign(this, { link, flying: null, waiting: null });
     this.ask({ opening: true });
   }
 
-  stop(stopped, more) {
-    this.stopped = stopped;
-    this.ask({ more });
+  /** The server writes the stop into the link, so it holds for as long as the link does. */
+  stop(run) {
+    this.ask({ stop: run.stop_at, resume: false, more: run.more });
   }
 
-  /** Resolves to {text} or {error}. */
+  resume(more) {
+    this.ask({ stop: null, resume: true, more });
+  }
+
+  /** Resolves to {text} or {error}, or to neither if it is asked for again meanwhile. */
   export(kind, argument = "") {
     return new Promise((resolve) => {
-      this.exports.set(kind, { argument, resolve });
+      this.exports.get(kind)?.resolve({});
+      this.exports.set(kind, { argument, resolve, after: this.id });
       this.ask({});
     });
   }
@@ -82,7 +96,7 @@ export class Channel {
     this.sentAt = performance.now();
     const { poll, ...request } = this.flying;
     const exports = [...this.exports].map(([kind, { argument }]) => [kind, argument]);
-    this.post({ opening: false, ...request, id: ++this.id, link: this.link, stopped: this.stopped, exports });
+    this.post({ opening: false, ...request, id: ++this.id, link: this.link, exports });
   }
 
   receive(reply) {
@@ -97,20 +111,24 @@ export class Channel {
     clearTimeout(this.timer);
     const took = fresh && reply.id ? performance.now() - this.sentAt : 0;
     if (this.waiting) this.send();
-    else if (reply.run?.unfinished && !this.stopped) {
+    else if (reply.run?.unfinished) {
       const longest = reply.run.done > this.done ? Math.max(POLL_MS, 3 * took) : SLOWEST_POLL_MS;
       this.pause = poll ? Math.min(this.pause * 1.6, longest) : FIRST_POLL_MS;
       this.done = reply.run.done;
       this.timer = setTimeout(() => this.ask({ poll: true }), this.pause);
     }
     this.stage.show(reply, Boolean(opening));
-    for (const [kind, { resolve }] of this.exports) {
-      const made = reply.error ? { error: reply.error } : fresh && reply.exports[kind];
+    // What this reply made is out of date if the visitor has changed something since.
+    for (const [kind, { resolve, after }] of this.pending ? [] : this.exports) {
+      const made = reply.error ? { error: reply.error } : fresh && reply.id > after && reply.exports[kind];
       if (made && this.exports.delete(kind)) resolve(made);
     }
+    for (const resolve of this.whenSettled.splice(0)) resolve();
     this.stage.showBusy(!this.idle);
   }
 }
+
+export const canStop = (run) => Object.keys(run?.stop_at ?? {}).length > 0;
 
 /** Later changes win, and move to the end, because one setting can reset another. */
 function merge(earlier, later) {

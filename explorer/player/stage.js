@@ -7,6 +7,7 @@ import { listen } from "./keys.js";
 import { Navigation } from "./navigation.js";
 import { Panels } from "./panels.js";
 import { Presenter } from "./presenter.js";
+import { holdPresses } from "./presses.js";
 import { Question } from "./question.js";
 import { Store } from "./store.js";
 import { Theme } from "./theme.js";
@@ -58,6 +59,7 @@ export class Stage {
     );
     this.root.stage = this;
     listen(this);
+    if (channel) holdPresses(this);
     document.fonts.addEventListener("loadingdone", () => this.view && this.arrange());
   }
 
@@ -78,7 +80,7 @@ export class Stage {
       });
     } else this.notice.append(" ", h("a", { href: `?scene=${reply.page.name}` }, "Start this page afresh"));
     this.root.classList.toggle("empty", !this.view);
-    this.root.dataset.running = Boolean(reply.run?.unfinished && !this.channel?.stopped);
+    this.root.dataset.running = Boolean(reply.run?.unfinished);
     if (this.view) this.arrange();
     this.presenter.arrive();
   }

@@ -1,4 +1,5 @@
 // Play, pause, step, scrub and speed, and the progress of a long run.
+import { canStop } from "./channel.js";
 import { h, icon, iconButton, setText } from "./dom.js";
 import { atFrame } from "./payload.js";
 
@@ -43,7 +44,8 @@ export class Transport {
     );
     this.progress = h("progress", { max: 1, "aria-label": "Progress of the run" });
     this.runButton = h("button", { onclick: () => this.stopOrContinue() });
-    this.runBox = h("div", { class: "run" }, this.progress, this.runButton);
+    this.status = h("span", { class: "run-status", role: "status" });
+    this.runBox = h("div", { class: "run" }, this.status, this.progress, this.runButton);
     this.element = h(
       "div",
       { class: "transport", role: "group", "aria-label": "Playback" },
@@ -61,13 +63,16 @@ export class Transport {
     this.scrubber.max = clock.last;
     this.progress.hidden = !run?.unfinished;
     this.progress.value = run?.done ?? 0;
-    setText(this.runButton, run?.unfinished && !channel?.stopped ? "Stop" : "Continue");
+    setText(this.status, run?.status ?? "");
+    setText(this.runButton, canStop(run) ? "Stop" : "Continue");
+    // A single call cannot be stopped part of the way through.
+    this.runButton.hidden = Boolean(run?.unfinished) && !canStop(run) && !run.stopped;
   }
 
   stopOrContinue() {
     const { channel, clock } = this.stage;
-    if (this.run.unfinished) return channel.stop(!channel.stopped, this.run.more);
-    channel.stop(false, this.run.more + 1);
+    if (canStop(this.run)) return channel.stop(this.run);
+    channel.resume(this.run.stopped ? this.run.more : this.run.more + 1);
     clock.growing = true;
     clock.play();
   }

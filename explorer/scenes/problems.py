@@ -50,6 +50,7 @@ def view(s: Settings, visit: Visit) -> View:
         panels=Column(cards),
         results=lambda: results(problems, s.answers),
         script=lambda: script(problems, s.answers),
+        html=lambda: sheet(problems, s.seed, key=s.answers),
     )
 
 

@@ -14,12 +14,13 @@ from explorer.timelines.natural.canvas import Seating
 from explorer.view import View
 from explorer.workbench import canvases, methods, shuffle, upload, watch
 from explorer.workbench.compare import compare, held_out_verdict
+from explorer.workbench.presets import FINDINGS
 from explorer.workbench.result import result
 from explorer.workbench.rows import rows
 from explorer.workbench.script import script
 from explorer.workbench.settings import SIMULATED, Settings, controls
 from explorer.workbench.source import sentence
-from explorer.workbench.study import Study, prepare, study_key
+from explorer.workbench.study import Study, megabytes, prepare, study_key
 
 inputs = upload.inputs
 
@@ -27,6 +28,7 @@ _IDEAS = {
     "compare": "If distance matters, a decay predicts hidden rows better than the CRP does.",
     "shuffle": "Exchangeability on real data: move the rows about, and fit both priors again.",
 }
+_LEAVE_THE_FIT_ALONE = {"data", "tab", "region", "seed", "shuffles"}
 _INVITATION = f"""Upload a CSV, TSV, text or xlsx file, or paste cells from a spreadsheet.
 Give it a row for each observation, a column of times or places, and one or more columns of numbers. \
 For a network, add an edge list.
@@ -43,8 +45,14 @@ def view(s: Settings, visit: Visit) -> View:
     shown = [data, *parts.pop("buttons", []), *others]
     if s.data == "upload":
         shown.append(Hint("A link keeps these settings, but never your data."))
-    idea = _IDEAS.get(s.tab, s.preset.lesson)
-    return View(idea, controls=shown, tabs="tab", private=s.data == "upload", **parts)
+    return View(_idea(s), controls=shown, tabs="tab", private=s.data == "upload", **parts)
+
+
+def _idea(s: Settings) -> str:
+    """A finding is stated only under the settings that it was found with."""
+    as_opened = set(s.changed) <= _LEAVE_THE_FIT_ALONE
+    finding = FINDINGS.get(s.data, "") if as_opened else ""
+    return _IDEAS.get(s.tab, f"{s.preset.lesson} {finding}".strip())
 
 
 def _parts(s: Settings, visit: Visit) -> dict[str, Any]:
@@ -52,34 +60,33 @@ def _parts(s: Settings, visit: Visit) -> dict[str, Any]:
         return {"panels": Note("message", "Bring your own data", _INVITATION)}
     if s.data == "upload" and s.inputs.problem:
         raise ValueError(s.inputs.problem)
-    study = visit.compute("study", study_key(s), lambda: prepare(s))
+    study = visit.compute("study", study_key(s), lambda: prepare(s), megabytes(s))
     if study is None:
         timelines = {"watch": watch.timeline(s, [""]), "shuffle": shuffle.timeline(s, [""])}
         return _refusal(s, "", "Preparing the data…") | {"timeline": timelines.get(s.tab)}
     study = replace(study, canvas=canvases.in_region(study.canvas, s, study.model))
     if s.tab == "data":
         return rows(study)
-    if s.tab in ("compare", "shuffle"):
-        return (compare if s.tab == "compare" else shuffle.shuffle)(s, study, visit)
-    return _fitted(s, study, visit)
+    tab = {"compare": compare, "shuffle": shuffle.shuffle}.get(s.tab, _fitted)
+    notes = [*(f"Caution: {caution}" for caution in study.cautions), *study.model.missing_notes]
+    return tab(s, study, visit) | {"notice": " ".join(notes)}
 
 
 def _fitted(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
     progress = methods.run(study, s.method, s.seed, visit)
     outcome = progress.outcome
-    parts: dict[str, Any] = {"notice": " ".join(study.model.missing_notes)}
     if outcome is None:
-        return parts | (watch.watch(s, study, progress) if s.tab == "watch" else watch.waiting(study))
+        return watch.watch(s, study, progress, visit) if s.tab == "watch" else watch.waiting(study, visit)
     if s.data in SIMULATED and study.source.truth is not None:
         study = replace(
             study, canvas=study.canvas.with_truth(table_colours(study.source.truth, outcome.colours))
         )
-    parts |= {
+    parts: dict[str, Any] = {
         "results": lambda: study.results(outcome.labels, outcome.confidence),
         "script": lambda: script(study, outcome),
     }
     if s.tab == "watch":
-        return parts | watch.watch(s, study, progress)
+        return parts | watch.watch(s, study, progress, visit)
     return parts | result(s, study, progress, outcome, held_out_verdict(s, study, visit))
 
 

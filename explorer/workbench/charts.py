@@ -5,16 +5,17 @@ from explorer.panels import Chart, Layout
 from explorer.theme import WARM
 from explorer.workbench.progress import Frame, Progress
 from explorer.workbench.settings import DOCUMENTS, Settings
+from explorer.workbench.study import Study
 
 
-def charts(s: Settings, progress: Progress, frames: list[Frame]) -> list[Layout]:
+def charts(s: Settings, study: Study, progress: Progress, frames: list[Frame]) -> list[Layout]:
     traces, steps = progress.traces, progress.steps
     if s.method == "prior":
         shown = [frame.tables for frame in frames]
         return [Chart("count", "Tables in a draw", figures.counts(traces["n_tables"], progress.law), shown)]
     if s.method == "variational":
         return [Chart("elbo", "ELBO", figures.climb(steps, traces["elbo"][0]), [f.step for f in frames])]
-    cursor, learned = [max(frame.step, 1) for frame in frames], _posteriors(s, progress)
+    cursor, learned = [max(frame.step, 1) for frame in frames], _posteriors(s, study, progress)
     titles = {"log_joint": "Log joint"} | ({} if learned else {"n_tables": "Tables"})
     axis = "" if learned else "sweep (warm-up is shaded)"
     lines = [
@@ -24,9 +25,9 @@ def charts(s: Settings, progress: Progress, frames: list[Frame]) -> list[Layout]
     return [*lines, *learned]
 
 
-def _posteriors(s: Settings, progress: Progress) -> list[Layout]:
+def _posteriors(s: Settings, study: Study, progress: Progress) -> list[Layout]:
     """During the warm-up, the later half of it stands in."""
-    model, done = progress.model, len(progress.steps)
+    model, done = study.model, len(progress.steps)
     kept = slice(progress.warmup if done > progress.warmup else done // 2, None)
     learned = [("alpha", "α", s.alpha)] if model.learn_alpha else []
     if model.learn_decay:

@@ -4,12 +4,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from ddcrp import fitting, heldout
 from explorer.figures import workbench as figures
 from explorer.panels import Chart, Column, Note, Row, Table
 from explorer.runs import Visit
 from explorer.wording import fixed
-from explorer.workbench.limits import MOST_ROWS_FOR_EVERY_DECAY, MOST_ROWS_HELD_OUT, check_rows, sweeps_for
+from explorer.workbench.limits import (
+    MOST_ROWS_FOR_EVERY_DECAY,
+    MOST_ROWS_HELD_OUT,
+    check_rows,
+    megabytes_to_fit,
+    sweeps_for,
+)
 from explorer.workbench.script import with_model
 from explorer.workbench.settings import Settings
 from explorer.workbench.source import sentence
@@ -18,9 +26,10 @@ from explorer.workbench.study import Study
 _METHOD = (
     "Some rows are hidden, each prior is fitted to the rest, and the hidden values are scored by their log "
     "density. Every prior gets the same rows, and the CRP learns its own α.\n"
-    "A bar that clears zero means that a row's time or place helps to predict its value."
+    "A gain more than two standard errors above zero means that time or place helps to predict values."
 )
 _MOST_STEPS = 26
+_LEAST_ROWS = 4
 
 
 def held_out_verdict(s: Settings, study: Study, visit: Visit) -> str:
@@ -28,11 +37,9 @@ def held_out_verdict(s: Settings, study: Study, visit: Visit) -> str:
         comparison = _comparison(s, study, visit, [s.decay])
     except ValueError as error:
         return sentence(error)
-    return (
-        comparison.verdict
-        if comparison
-        else "Hiding some rows, and predicting them with and without distance…"
-    )
+    if comparison is None:
+        return visit.status("Hiding some rows, and predicting them with and without distance…")
+    return comparison.verdict
 
 
 def compare(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
@@ -41,7 +48,7 @@ def compare(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
     comparison = _comparison(s, study, visit, decays)
     method = Note("method", "How it is measured", _METHOD)
     if comparison is None:
-        return {"panels": method, "caption": "Fitting each prior with some rows hidden…"}
+        return {"panels": method, "caption": visit.status("Fitting each prior with some rows hidden…")}
     names, gains, errors = comparison.names, comparison.gains, comparison.standard_errors
     chart = Chart(
         "gains",
@@ -62,27 +69,38 @@ def compare(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
 
 def _comparison(s: Settings, study: Study, visit: Visit, decays: list[str]) -> heldout.Comparison | None:
     check_rows("The held-out comparison", study.model.prior.n, MOST_ROWS_HELD_OUT)
+    observed = int(np.any(~np.isnan(study.model.x), axis=1).sum())
+    if observed < _LEAST_ROWS:
+        raise ValueError(
+            f"The held-out comparison needs {_LEAST_ROWS} rows with values, and there are {observed}"
+        )
     key = (study.key, s.seed)
+    # One of several decays may store every pair, though the chosen one stores none.
+    pairs = study.pairs if len(decays) == 1 else study.model.prior.n**2
     items = visit.stream(
-        f"held out {len(decays)}", key, lambda: _steps(study, decays, s.seed), steps=_MOST_STEPS
+        f"held out {len(decays)}",
+        key,
+        lambda: _steps(study, decays, s.seed),
+        steps=_MOST_STEPS,
+        megabytes=megabytes_to_fit(study.model, pairs, _options(study, s.seed)["draws"]),
     )
     return items[-1] if items else None
 
 
 def _steps(study: Study, decays: list[str], seed: int) -> Iterator[heldout.Comparison | None]:
-    source, model, priors = study.source, study.model, {}
+    source, model, priors = study.source, study.model_to_fit(), {}
     for name in decays:
         choices = replace(study.choices, decay=name)
         other = (
             model if choices == study.choices else fitting.build_model(source.table, choices, source.edges)
         )
         priors[name.capitalize()] = other.prior
-    yield from heldout.compare_steps(priors, model.likelihood, model.x, **_options(model, seed))
+    yield from heldout.compare_steps(priors, model.likelihood, model.x, **_options(study, seed))
 
 
-def _options(model: fitting.Model, seed: int) -> dict[str, Any]:
-    half = sweeps_for(model, 400, share=1 / 3) // 2
-    return {"draws": half, "warmup": half, "seed": seed, **model.learning}
+def _options(study: Study, seed: int) -> dict[str, Any]:
+    half = sweeps_for(study.model, study.pairs, 400, share=1 / 3) // 2
+    return {"draws": half, "warmup": half, "seed": seed, **study.model.learning}
 
 
 def _script(study: Study, decays: list[str], seed: int) -> str:
@@ -90,6 +108,6 @@ def _script(study: Study, decays: list[str], seed: int) -> str:
     decay.capitalize(): fitting.build_model(table, replace(choices, decay=decay), edges).prior
     for decay in {decays}
 }}
-options = {_options(study.model, seed)}
+options = {_options(study, seed)}
 results = ddcrp.heldout.compare(priors, model.likelihood, model.x, **options).summary().reset_index()"""
     return with_model(study, body, "from dataclasses import replace\n\n")

@@ -14,15 +14,37 @@ MOST_ROWS_FOR_EVERY_DECAY = 400
 _ROW_UPDATES_A_CHAIN = 3_000_000
 # Pairs and cells that cost a sweep about as much as one plain row.
 _PAIRS_A_ROW, _CELLS_A_ROW = 100, 5
+_CHAINS = 4
+# Bytes that a run holds for each pair: with a learned decay, every chain has two sets of weights of its own.
+_BYTES_A_PAIR = 50
+_BYTES_A_LEARNED_PAIR = 115
+# Bytes that one chain holds for each row: its own, then for each draw, and for each statistic of its values.
+_BYTES_A_ROW = 500
+_BYTES_A_LABEL = 7
+_BYTES_A_STATISTIC = 20
 
 
-def sweeps_for(model: fitting.Model, wanted: int = 1500, share: float = 1.0) -> int:
+def sweeps_for(model: fitting.Model, pairs: int, wanted: int = 1500, share: float = 1.0) -> int:
     """How many sweeps each chain makes, from a `share` of the budget, before the visitor asks for more."""
     cells = (
         np.count_nonzero(model.x) if isinstance(model.likelihood, likelihoods.Multinomial) else model.x.size
     )
-    rows = max(model.prior.n, model.pairs / _PAIRS_A_ROW, cells / _CELLS_A_ROW)
+    rows = max(model.prior.n, pairs / _PAIRS_A_ROW, cells / _CELLS_A_ROW)
     return max(60, min(wanted, int(share * _ROW_UPDATES_A_CHAIN / rows)))
+
+
+def megabytes_to_fit(model: fitting.Model, pairs: int, sweeps: int) -> float:
+    """About the most that a fit holds at once, when each chain makes this many sweeps."""
+    rows, columns = model.x.shape
+    statistics = columns**2 if isinstance(model.likelihood, likelihoods.Gaussian) else columns
+    row = _BYTES_A_LABEL * sweeps + _BYTES_A_ROW + _BYTES_A_STATISTIC * statistics
+    pair = _BYTES_A_LEARNED_PAIR if model.learn_decay else _BYTES_A_PAIR
+    return (_CHAINS * rows * row + pairs * pair) / 1e6
+
+
+def megabytes_to_prepare(rows: int) -> float:
+    """The pairs are not counted yet, so this allows for all of them."""
+    return (min(rows**2, MOST_PAIRS) * _BYTES_A_PAIR + rows * _BYTES_A_ROW) / 1e6
 
 
 def check_rows(what: str, rows: int, most: int = MOST_ROWS_FOR_WHOLE_FITS) -> None:

@@ -26,13 +26,13 @@ REGIONS = {
 PRESETS = {
     "nile": Preset(
         "The Nile",
-        "A century of yearly flows. The chain of links breaks at 1899, between two eras.",
+        "A century of yearly flows.",
         in_time("year", 2, 0.2, 200, "years"),
         alpha=0.02,
     ),
     "coal": Preset(
         "Coal-mine disasters",
-        "Counts, under a Poisson likelihood. The rate falls around 1890.",
+        "Yearly counts, whose rate falls around 1890.",
         in_time("year", 2, 0.2, 200, "years"),
         alpha=0.02,
         likelihoods=_COUNTS,
@@ -45,14 +45,14 @@ PRESETS = {
     ),
     "penguins": Preset(
         "Penguins",
-        "The control: the rows are shuffled, so the learned scale grows until order stops mattering.",
+        "The control: the rows are shuffled, so their order says nothing.",
         {"order": Reach("Row order", {"row_order": True}, 300, 0.5, 1000, "rows")},
         alpha=0.1,
         learn=True,
     ),
     "earthquakes": Preset(
         "Earthquakes",
-        "Links span at most 100 km. Zoom in on Taiwan, where the Hualien sequence is one table.",
+        "Quakes come in sequences.",
         {
             "globe": Reach("On the globe", _GLOBE, 100, 5, 2000, "km", "window"),
             "time": Reach("Back in time", {"time": "time"}, 0.05, 0.002, 1, "days", "window"),
@@ -61,7 +61,7 @@ PRESETS = {
     ),
     "states": Preset(
         "US states",
-        "Links are shorter than 2 hops, so they cross one border at most: tables are regions.",
+        "Which states are alike, and near each other?",
         {
             "graph": Reach("Over borders", {}, 2, 0.2, 12, "hops", "window"),
             "globe": Reach("On the globe", _GLOBE, 300, 30, 10_000, "km"),
@@ -70,7 +70,7 @@ PRESETS = {
     ),
     "peps": Preset(
         "Python proposals (PEPs)",
-        "Proposals may link only to those they cite or are cited by, and their words choose which.",
+        "Documents, seated by their words.",
         {
             "graph": Reach("By citation", {}, 2, 0.2, 12, "hops", "window"),
             "time": Reach("Back in time", {"time": "year"}, 3, 0.2, 50, "years"),
@@ -80,7 +80,7 @@ PRESETS = {
     ),
     "addresses": Preset(
         "State of the Union",
-        "Tables are eras with their own words. Sample more words, and the prior loses its say.",
+        "Speeches, seated by their words. Sample more words, and the prior loses its say.",
         in_time("year", 5, 0.5, 300, "years"),
         alpha=0.05,
         likelihoods=_WORDS,
@@ -88,20 +88,20 @@ PRESETS = {
     ),
     "segments": Preset(
         "Simulated: segments",
-        "Five stretches of time, each with its own mean. A short reach finds the breaks.",
+        "Five stretches of time, each with its own mean.",
         in_time("time", 2, 0.2, 2000, "steps"),
         alpha=0.02,
     ),
     "blobs": Preset(
         "Simulated: shuffled blobs",
-        "Time says nothing about these groups. Turn learning off and shorten the scale to see them shatter.",
+        "Time says nothing about these groups.",
         in_time("time", 150, 0.2, 2000, "steps"),
         alpha=0.1,
         learn=True,
     ),
     "model": Preset(
         "Simulated: from the model",
-        "The prior on the left made this data. Recover its tables and, by learning, α and the scale.",
+        "The prior that you set made this data. Recover its tables and, by learning, the prior itself.",
         in_time("time", 3, 0.2, 2000, "steps"),
         alpha=0.03,
     ),
@@ -122,4 +122,17 @@ PRESETS = {
         likelihoods=("suggested", "gaussian", "diagonal", "poisson", "bernoulli", "multinomial"),
         learn=True,
     ),
+}
+
+# What each data set shows on the settings that it opens with. A preset's lesson holds on any settings.
+FINDINGS = {
+    "nile": "The chain of links breaks at 1899, between two eras.",
+    "coal": "The likelihood is a Poisson.",
+    "penguins": "The learned scale grows until order stops mattering.",
+    "earthquakes": "Links span at most 100 km. Zoom in on Taiwan, where Hualien's is one table.",
+    "states": "Links cross one border at most, so tables are regions.",
+    "peps": "Each may link only to those that it cites or is cited by.",
+    "addresses": "Tables are eras.",
+    "segments": "A short reach finds the breaks.",
+    "blobs": "Turn learning off and shorten the scale to see them shatter.",
 }

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ddcrp import fitting, summaries
+from ddcrp import decays, summaries
 from explorer.timelines.natural.hues import bold_colours
 from explorer.timelines.thinning import spread
 from explorer.workbench.limits import MOST_IN_HEAT_MAP
@@ -46,9 +46,13 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Progress:
-    """`traces` have a row for each chain, and a column for each of `steps`. `model` is the one in use."""
+    """`traces` have a row for each chain, and a column for each of `steps`.
 
-    model: fitting.Model
+    `alpha` and `decay` are those of the prior in use. The prior itself is too large to keep.
+    """
+
+    alpha: float = np.nan
+    decay: decays.Decay | None = None
     frames: tuple[Frame, ...] = ()
     steps: np.ndarray = field(default_factory=lambda: np.empty(0))
     traces: dict[str, np.ndarray] = field(default_factory=dict)

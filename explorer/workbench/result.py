@@ -43,7 +43,7 @@ def result(s: Settings, study: Study, progress: Progress, outcome: Outcome, held
             ]
         ),
         "caption": outcome.verdict,
-        "readouts": outcome_readouts(s, progress),
+        "readouts": outcome_readouts(s, study, progress),
     }
 
 
@@ -56,29 +56,38 @@ def thinned(study: Study) -> str:
     return f"{shown:,} of {n:,} rows are drawn" if shown < n else ""
 
 
-def outcome_readouts(s: Settings, progress: Progress) -> list[Readout]:
-    outcome, prior = progress.outcome, progress.model.prior
+def outcome_readouts(s: Settings, study: Study, progress: Progress) -> list[Readout]:
+    outcome, decay = progress.outcome, progress.decay
     if outcome is None or s.method == "prior":
         return []
     readouts = [
         Readout("Tables found", str(outcome.tables)),
-        Readout(
-            "Converged?", "Yes" if outcome.converged else "Not yet", "good" if outcome.converged else "bad"
-        ),
+        _converged(study, outcome),
         Readout("Mean confidence", f"{outcome.confidence.mean():.0%}"),
     ]
     if outcome.agreement is not None:
         readouts.append(Readout("Match to truth (ARI)", f"{outcome.agreement:.2f}"))
     if s.learning:
-        learned = {"alpha": ("Learned α", prior.alpha)}
-        if prior.decay is not None and prior.decay.parameter is not None:
-            learned["decay_parameter"] = (f"Learned {prior.decay.parameter_name}", prior.decay.parameter)
+        learned = {"alpha": ("Learned α", progress.alpha)}
+        if decay is not None and decay.parameter is not None:
+            learned["decay_parameter"] = (f"Learned {decay.parameter_name}", decay.parameter)
         for trace, (label, held) in learned.items():
             value = np.median(progress.traces[trace][:, progress.warmup :]) if s.method == "gibbs" else held
             readouts.append(
-                Readout(label, f"{number(value)} {progress.model.unit * (trace != 'alpha')}".strip())
+                Readout(label, f"{number(value)} {study.model.unit * (trace != 'alpha')}".strip())
             )
     return readouts
+
+
+def _converged(study: Study, outcome: Outcome) -> Readout:
+    """Chains agree most readily on a fit that one wild value has ruined, so that earns no green."""
+    if not outcome.converged:
+        return Readout("Converged?", "Not yet", "bad")
+    return (
+        Readout("Converged?", "Yes, with a caution")
+        if study.cautions
+        else Readout("Converged?", "Yes", "good")
+    )
 
 
 def _together(study: Study, outcome: Outcome) -> Picture:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,10 +18,11 @@ from explorer.timelines.coclustering import heat_picture
 from explorer.timelines.natural.canvas import Seating
 from explorer.timelines.natural.hues import bold_colours
 from explorer.view import Readout, Timeline
-from explorer.workbench.limits import check_rows, sweeps_for
+from explorer.workbench.limits import check_rows, megabytes_to_fit, sweeps_for
 from explorer.workbench.progress import heat_order
 from explorer.workbench.script import rows_code, with_model
 from explorer.workbench.settings import Settings
+from explorer.workbench.shuffle_verdict import Fitted, change, noise_of, verdict
 from explorer.workbench.study import Study, study_key
 
 _CRP_ALPHA = 1.0
@@ -29,22 +30,13 @@ _BATCHES = 10
 _STAGES = ["As recorded", "Shuffled"]
 
 
-class Fitted(NamedTuple):
-    """In the rows' own order, wherever they were moved to."""
-
-    labels: np.ndarray
-    together: np.ndarray
-    converged: bool
-
-
 def shuffle(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
     n = study.model.prior.n
     check_rows("Shuffling", n)
     what = f"{study.model.columns.noun}s"
     orders = [np.arange(n)] + ([np.random.default_rng(s.shuffles).permutation(n)] if s.shuffles else [])
-    crp = replace(study.model, prior=ddcrp.Prior.crp(n, _CRP_ALPHA), learn_alpha=False, learn_decay=False)
-    sides = {"CRP": crp, "ddCRP": study.model}
-    fits = {name: _fits(name, s, study, model, orders, visit) for name, model in sides.items()}
+    sides = {"CRP": _with_crp(study), "ddCRP": study}
+    fits = {name: _fits(name, s, side, orders, visit) for name, side in sides.items()}
     ready = all(len(done) == len(orders) for done in fits.values())
     frames = orders if ready else orders[:1]
     shown = {name: done[: len(frames)] for name, done in fits.items()}
@@ -52,7 +44,7 @@ def shuffle(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
     return (exports if ready else {}) | {
         "panels": Column([_side(name, study, frames, done) for name, done in shown.items()]),
         "timeline": timeline(s, _STAGES[: len(frames)]),
-        "caption": _captions(what, shown)[: len(frames)] if ready else "Fitting both priors…",
+        "caption": _captions(study, fits["ddCRP"]) if ready else visit.status("Fitting both priors…"),
         "readouts": [readout for name, done in shown.items() for readout in _readouts(name, done)],
         "buttons": [Button(f"Shuffle the {what}", {"shuffles": s.shuffles + 1}, primary=True)],
     }
@@ -62,38 +54,48 @@ def timeline(s: Settings, labels: list[str]) -> Timeline:
     return Timeline(len(labels), 2.0, labels, key=(study_key(s), s.shuffles))
 
 
-def _fits(
-    name: str, s: Settings, study: Study, model: fitting.Model, orders: list[np.ndarray], visit: Visit
-) -> list[Fitted]:
+def _with_crp(study: Study) -> Study:
+    return replace(
+        study,
+        model=replace(study.model, learn_alpha=False, learn_decay=False),
+        make_prior=partial(ddcrp.Prior.crp, study.model.prior.n, _CRP_ALPHA),
+        pairs=0,
+    )
+
+
+def _fits(name: str, s: Settings, study: Study, orders: list[np.ndarray], visit: Visit) -> list[Fitted]:
+    megabytes = megabytes_to_fit(study.model, study.pairs, _BATCHES * _batch(study))
     done = []
     for k, order in enumerate(orders):
         key = (study.key, s.seed, k and s.shuffles)
-        start = partial(_fit, study, model, order, s.seed)
-        items = visit.stream(f"{name} {k}", key, start, steps=_BATCHES + 1, keep_all=False)
+        start = partial(_fit, study, order, s.seed)
+        items = visit.stream(
+            f"{name} {k}", key, start, steps=_BATCHES + 1, keep_all=False, megabytes=megabytes
+        )
         if not items or items[-1] is None:
             break
         done.append(items[-1])
     return done
 
 
-def _batch(model: fitting.Model) -> int:
+def _batch(study: Study) -> int:
     """Small data gets long runs, so that chance moves little."""
-    return sweeps_for(model, 5000, share=1 / 3) // _BATCHES
+    return sweeps_for(study.model, study.pairs, 5000, share=1 / 3) // _BATCHES
 
 
-def _fit(study: Study, model: fitting.Model, order: np.ndarray, seed: int) -> Iterator[Fitted | None]:
+def _fit(study: Study, order: np.ndarray, seed: int) -> Iterator[Fitted | None]:
     """Row i takes the time of row `order[i]`."""
-    n, batch = len(order), _batch(model)
+    model = study.model_to_fit()
+    batch = _batch(study)
     x = model.x[np.argsort(order)]
     sampler = ddcrp.Sampler(model.prior, model.likelihood, x, warmup=batch, seed=seed, **model.learning)
     for _ in range(_BATCHES):
         sampler.advance(batch)
         yield None
     fit = sampler.result()
-    rows = order[heat_order(study, np.zeros(n))]
-    yield Fitted(
-        fit.point_estimate()[order], summaries.coclustering(fit.labels.reshape(-1, n)[:, rows]), fit.converged
-    )
+    rows = order[heat_order(study, np.zeros(len(order)))]
+    chains = np.array([summaries.coclustering(labels[:, rows]) for labels in fit.labels])
+    yield Fitted(fit.point_estimate()[order], chains.mean(axis=0), noise_of(chains), fit.converged)
 
 
 def _results(study: Study, sides: dict[str, list[Fitted]]) -> pd.DataFrame:
@@ -105,7 +107,7 @@ def _results(study: Study, sides: dict[str, list[Fitted]]) -> pd.DataFrame:
     return fitting.with_columns(files.Table(study.rows), study.model, tables)
 
 
-def _script(s: Settings, study: Study, sides: dict[str, fitting.Model]) -> str:
+def _script(s: Settings, study: Study, sides: dict[str, Study]) -> str:
     shuffled = f', "shuffled": np.random.default_rng({s.shuffles}).permutation(n)' if s.shuffles else ""
     body = f"""n, tables = model.prior.n, {{}}
 orders = {{"as recorded": np.arange(n){shuffled}}}
@@ -136,13 +138,16 @@ def _side(name: str, study: Study, orders: list[np.ndarray], fits: list[Fitted])
 def _readouts(name: str, fits: list[Fitted]) -> list[Readout]:
     readouts = [Readout(f"{name} tables", [str(fit.labels.max() + 1) for fit in fits] or "…")]
     if len(fits) > 1:
-        changes = [np.abs(fit.together - fits[0].together).mean() for fit in fits]
-        readouts.append(Readout(f"{name}: mean change in chance", [f"{change:.3f}" for change in changes]))
+        changes = [f"{change(fits[0], fit):.3f}" for fit in fits]
+        readouts.append(Readout(f"{name}: mean change in chance", changes))
     return readouts
 
 
-def _captions(what: str, sides: dict[str, list[Fitted]]) -> list[str]:
-    after = "Only the CRP is exchangeable: its change is just Monte Carlo error."
-    if not all(fit.converged for fits in sides.values() for fit in fits):
-        after += " Not all of these runs converged."
-    return [f"If the rows swap {what} and keep their values, which posterior will change?", after]
+def _captions(study: Study, fits: list[Fitted]) -> list[str]:
+    """One for each of the ddCRP's `fits`."""
+    noun = study.model.columns.noun
+    captions = [f"If the rows swap {noun}s and keep their values, which posterior will change?"]
+    if len(fits) > 1:
+        said = verdict("Order" if noun == "time" else "Place", *fits)
+        captions.append(f"{said} The CRP is exchangeable, so any change in it is the sampler's error.")
+    return captions

@@ -1,24 +1,33 @@
 """A source and the settings, as a model and the picture to draw it on."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
+import ddcrp
 from ddcrp import files, fitting
+from ddcrp.fitting.cautions import cautions
 from explorer.timelines.natural.canvas import Canvas
 from explorer.timelines.thinning import spread
 from explorer.workbench.canvases import natural_canvas
-from explorer.workbench.limits import MOST_DOTS, MOST_PAIRS
+from explorer.workbench.limits import MOST_DOTS, MOST_PAIRS, megabytes_to_prepare
 from explorer.workbench.loading import load, source_key
-from explorer.workbench.settings import Settings
+from explorer.workbench.settings import SIMULATED, Settings
 from explorer.workbench.source import Source
+
+_MOST_BUILT_IN_ROWS = 1_000
 
 
 @dataclass(frozen=True)
 class Study:
-    """`shown` is the customers that `canvas` draws: all of them, or an even spread of a great many."""
+    """`shown` is the customers that `canvas` draws: all of them, or an even spread of a great many.
+
+    A study lasts as long as its page, and the weights of its `pairs` may be large. So `model` has the CRP in
+    place of the chosen prior, and a run calls `model_to_fit`, which makes the weights for that run alone.
+    """
 
     source: Source
     choices: fitting.Choices
@@ -26,6 +35,13 @@ class Study:
     shown: np.ndarray
     canvas: Canvas
     key: Hashable
+    make_prior: Callable[[], ddcrp.Prior]
+    pairs: int
+    description: list[str]
+    cautions: list[str]
+
+    def model_to_fit(self) -> fitting.Model:
+        return replace(self.model, prior=self.make_prior())
 
     @property
     def rows(self) -> pd.DataFrame:
@@ -48,6 +64,13 @@ def study_key(s: Settings) -> Hashable:
     return source_key(s), s.distance, s.decay, s.likelihood, given
 
 
+def megabytes(s: Settings) -> float:
+    """About the most that `prepare` holds at once."""
+    if s.data == "upload":
+        return megabytes_to_prepare(len(s.inputs.source.table.frame))
+    return megabytes_to_prepare(s.rows if s.data in SIMULATED else _MOST_BUILT_IN_ROWS)
+
+
 def prepare(s: Settings) -> Study:
     source = load(s)
     choices = replace(
@@ -60,4 +83,24 @@ def prepare(s: Settings) -> Study:
     )
     model = fitting.build_model(source.table, choices, source.edges, most_pairs=MOST_PAIRS)
     shown = spread(model.prior.n, MOST_DOTS)
-    return Study(source, choices, model, shown, natural_canvas(s, source, model, shown), study_key(s))
+    prior = model.prior
+    assert prior.distance is not None
+    assert prior.decay is not None
+    return Study(
+        source,
+        choices,
+        replace(model, prior=ddcrp.Prior.crp(prior.n, prior.alpha)),
+        shown,
+        natural_canvas(s, source, model, shown),
+        study_key(s),
+        make_prior=partial(ddcrp.Prior, prior.distance, prior.decay, prior.alpha),
+        pairs=model.pairs,
+        description=model.describe(),
+        cautions=_cautions(source, model),
+    )
+
+
+def _cautions(source: Source, model: fitting.Model) -> list[str]:
+    """Reasons to doubt the tables, however sure the chains are of them."""
+    name = next(name for name, kind in fitting.LIKELIHOODS.items() if type(model.likelihood) is kind)
+    return cautions(source.table, model.columns.values, name)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from explorer.panels import Column, Layout, Note, Row
+from explorer.runs import Visit
 from explorer.theme import MUTED
 from explorer.timelines.natural.canvas import Seating, short
 from explorer.view import Readout, Timeline
@@ -17,17 +18,22 @@ from explorer.workbench.tables import tables_panel
 
 _STEP_NAMES = {"prior": "Draw", "gibbs": "Sweep", "variational": "Iteration"}
 _CAPTIONS = {
-    "prior": "One draw of the prior: the links follow distance alone, and ignore the values.",
+    "prior": "One draw of the prior: the links follow the decay and α, and ignore the values.",
     "gibbs": "One of four chains. A sweep redraws every link, weighing distance against the values.",
     "variational": "Each customer's likeliest link, as strong as it is probable.",
 }
+_STOPPED = "The result comes at the end of the run. Press Continue to go on."
+_UNDER_WAY = (
+    "The result comes at the end of the run. A large run waits until the server has room for it, and the "
+    "server's very first run takes longer, because it compiles the sampler."
+)
 _WIDE = 2.9
 
 
-def watch(s: Settings, study: Study, progress: Progress) -> dict[str, Any]:
+def watch(s: Settings, study: Study, progress: Progress, visit: Visit) -> dict[str, Any]:
     frames, outcome = list(progress.frames), None if s.method == "prior" else progress.outcome
     if not frames:
-        return waiting(study) | {"timeline": timeline(s, [""])}
+        return waiting(study, visit) | {"timeline": timeline(s, [""])}
     labels = [f"{_STEP_NAMES[s.method]} {frame.step:,}" for frame in frames]
     captions, doubt = [_CAPTIONS[s.method]] * len(frames), np.zeros((1, 1))
     if outcome is not None:
@@ -46,7 +52,7 @@ def watch(s: Settings, study: Study, progress: Progress) -> dict[str, Any]:
         "caption": captions,
         "readouts": [
             Readout("Tables shown", [str(count) for count in tables]),
-            *outcome_readouts(s, progress),
+            *outcome_readouts(s, study, progress),
         ],
     }
 
@@ -61,12 +67,16 @@ def _clustered_by(s: Settings, study: Study) -> str:
     return f"clustered by {'their words' if study.source.words else named}"
 
 
-def waiting(study: Study) -> dict[str, Any]:
+def waiting(study: Study, visit: Visit) -> dict[str, Any]:
     """The data alone, until there is something to draw on it."""
     seating = Seating(np.full(len(study.shown), MUTED))
     picture = study.canvas.picture("data", study.source.title, seating, size=_WIDE)
-    note = Note("waiting", "Running", "The very first run takes longer, because it compiles the sampler.")
-    return {"panels": Row([picture, note]), "caption": "Running…", "readouts": [Readout("Tables", "…")]}
+    note = Note("waiting", "No result yet", _STOPPED if visit.stopped else _UNDER_WAY)
+    return {
+        "panels": Row([picture, note]),
+        "caption": visit.status("Running…"),
+        "readouts": [Readout("Tables", "–" if visit.stopped else "…")],
+    }
 
 
 def timeline(s: Settings, labels: list[str]) -> Timeline:
@@ -88,7 +98,7 @@ def _estimate(last: Frame, outcome: Outcome) -> Frame:
 
 
 def _beside(s: Settings, study: Study, progress: Progress, frames: list[Frame]) -> Layout:
-    shown = charts(s, progress, frames)
+    shown = charts(s, study, progress, frames)
     if not study.source.words or s.method == "prior":
         return Column(shown)
     words: Layout = Note("words", "Tables", "Their most telling words come with the estimate.", size=1.7)

@@ -41,6 +41,28 @@ def test_the_script_reproduces_the_results(page):
     check_script(f"scene={page.name}")
 
 
+@every_page
+def test_a_saved_table_begins_with_one_byte_order_mark(page):
+    text = answer(f"scene={page.name}", exports=[("csv", "")])["exports"]["csv"]["text"]
+    assert (text[0], text.count("\ufeff")) == ("\ufeff", 1)
+
+
+@pytest.mark.parametrize(("scene", "run"), [("convergence", "chains~12"), ("gibbs", "steps~3")])
+def test_a_stopped_link_gives_the_table_and_the_script_of_that_moment(scene, run):
+    link = f"v=1&scene={scene}&stopped={run}"
+    stopped, whole = answer(link), answer(f"scene={scene}")
+    assert (stopped["link"], stopped["run"]["status"]) == (link, "Stopped.")
+    assert stopped["view"].timeline.frames < whole["view"].timeline.frames
+    check_script(link)
+
+
+@pytest.mark.parametrize("key", [0, 1])
+def test_the_problems_are_exported_whole_and_with_answers_only_if_shown(key):
+    page = answer(f"scene=problems&seed=5&answers={key}", exports=[("html", "")])["exports"]["html"]["text"]
+    assert (page.count("<li>"), page.count("Answer:")) == (12, 12 * key)
+    assert "<script" not in page, "so nothing is hidden in it"
+
+
 def test_the_script_includes_what_was_dragged():
     check_script("scene=links&n=30&alpha=2.5&seed=4&moved=9~9_20~3")
 
@@ -48,7 +70,16 @@ def test_the_script_includes_what_was_dragged():
 @every_page
 def test_no_setting_takes_a_reserved_name(page):
     scene = page.load().Settings
-    assert not set(scene.declared) & {"v", "scene", "frame", "more", "key", "declared", *vars(scene())}
+    assert not set(scene.declared) & {
+        "v",
+        "scene",
+        "frame",
+        "more",
+        "stopped",
+        "key",
+        "declared",
+        *vars(scene()),
+    }
 
 
 @pytest.mark.parametrize(
@@ -57,6 +88,7 @@ def test_no_setting_takes_a_reserved_name(page):
         ("v=1&scene=links&n=5&frame=3", []),
         ("scene=links&n=5&alpha=1e9", ["alpha (it must be from 0.01 to 100)"]),
         ("scene=links&n=5&frame=-1", ["frame (it must be a whole number)"]),
+        ("scene=links&n=5&stopped=soon", ["where its run was stopped"]),
         ("v=2&scene=links&n=5", ["its format (it was made by another version, so the picture may differ)"]),
     ],
 )

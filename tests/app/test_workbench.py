@@ -1,6 +1,9 @@
 """The Workbench's views, without a browser."""
 
 import io
+import itertools
+import re
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -9,13 +12,15 @@ import pytest
 from scipy.stats import binom
 
 from ddcrp import files
+from explorer.exports import panels_of
 from explorer.payload import pack
 from explorer.runs import Visit
 from explorer.scenes.workbench import Settings, view
 from explorer.timelines.natural import maps
 from explorer.timelines.natural.hues import bold_colours
-from explorer.workbench import limits
-from explorer.workbench.presets import PRESETS
+from explorer.workbench import limits, methods, study
+from explorer.workbench.presets import FINDINGS, PRESETS
+from explorer.workbench.shuffle_verdict import Fitted, noise_of, verdict
 from explorer.workbench.source import Source
 from explorer.workbench.upload import Upload
 
@@ -159,3 +164,93 @@ def test_untidy_uploads_reach_every_tab(text, tab):
     if shown.results:
         saved = pd.read_csv(io.StringIO(files.to_csv(shown.results())))
         assert len(saved) == (4 if tab == "compare" else len(table.frame)), "a row for each prior or each row"
+
+
+@pytest.mark.parametrize("tab", ["watch", "result", "compare", "shuffle"])
+def test_a_caution_goes_wherever_a_result_does(tab):
+    values = np.random.default_rng(0).normal(np.repeat([0, 5], 15))
+    values[7] = -99_999
+    shown = show(uploaded(pd.DataFrame({"day": range(30), "flow": values})), data="upload", tab=tab)
+    assert "so far from the rest" in shown.notice
+    assert readouts(shown).get("Converged?") != "Yes"
+    assert all(readout.tone != "good" for readout in shown.readouts)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("settings", "said"),
+    [
+        ({}, "Order mattered"),
+        ({"data": "states"}, "Place mattered"),
+        # With a constant decay, or a window wider than the data, the prior is exchangeable.
+        ({"decay": "constant"}, "Order made no clear difference"),
+        ({"decay": "constant", "distance": "both", "alpha": 1}, "Order made no clear difference"),
+        ({"decay": "window", "scale": 200, "alpha": 1}, "Order made no clear difference"),
+    ],
+    ids=str,
+)
+def test_shuffle_says_whether_order_mattered(settings, said):
+    assert show(tab="shuffle", shuffles=1, **settings).caption[-1].startswith(said)
+
+
+def test_noise_is_seldom_taken_for_a_change_and_a_change_is_found():
+    """The hardest case for the verdict: one uncertain split, so that all pairs err together."""
+    rng = np.random.default_rng(0)
+
+    def fitted(chance, converged=True):
+        chains = np.ones((4, 2, 2))
+        chains[:, 0, 1] = chains[:, 1, 0] = rng.binomial(500, chance, 4) / 500
+        return Fitted(np.zeros(2), chains.mean(axis=0), noise_of(chains), converged)
+
+    def share_that_mattered(after):
+        said = [verdict("Order", fitted(0.5), fitted(after)) for _ in range(1000)]
+        return np.mean([words.startswith("Order mattered") for words in said])
+
+    assert share_that_mattered(0.5) < 0.03
+    assert share_that_mattered(0.7) > 0.97
+    for after in (0.5, 0.9):
+        assert "have not converged" in verdict("Order", fitted(0.5), fitted(after, converged=False))
+
+
+def test_a_finding_is_stated_only_on_the_settings_that_give_it():
+    assert FINDINGS["nile"] in show(tab="data").idea
+    for change in ({"alpha": 5}, {"method": "prior"}, {"decay": "constant"}, {"distance": "both"}):
+        assert "1899" not in show(tab="data", **change).idea
+
+
+@pytest.mark.parametrize("tab", ["watch", "result", "compare", "shuffle"])
+@pytest.mark.parametrize("rows", [2, 4])
+def test_no_words_on_a_few_rows_name_a_python_argument(tab, rows):
+    frame = pd.DataFrame({"day": range(rows), "flow": np.arange(rows) ** 1.5 + 0.5})
+    shown = show(uploaded(frame), data="upload", tab=tab)
+    texts = [getattr(panel, "text", "") for panel in panels_of(shown.panels)]
+    assert not re.search(
+        r"\w=|[a-z]_[a-z]|\bx has", " ".join(map(str, [shown.caption, shown.notice, *texts]))
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"learn": False},
+        {"method": "prior"},
+        {"method": "variational", "distance": "time", "learn": False},
+    ],
+    ids=str,
+)
+def test_a_run_holds_no_more_than_it_reserves_and_a_study_holds_no_weights(settings):
+    settings = {"data": "blobs", "distance": "both", "decay": "logistic"} | settings
+    show(rows=20, **settings)  # Compiling takes memory too.
+    s = Settings(None, rows=1500, **settings)
+    tracemalloc.start()
+    try:
+        prepared = study.prepare(s)
+        kept = tracemalloc.get_traced_memory()[0]
+        list(itertools.islice(methods.STREAMS[s.method](prepared, 0), 3))
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert kept < prepared.pairs, "less than a byte for each"
+    assert peak / 1e6 < methods.megabytes(prepared, s.method)

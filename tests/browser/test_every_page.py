@@ -53,7 +53,8 @@ def test_it_fits_the_screen_and_is_accessible(app, page):
     )
 
 
-@every_page
+# The problems are exported as a sheet to print.
+@pytest.mark.parametrize("page", [name for name in TITLES if name != "problems"])
 def test_its_exported_file_plays_offline_and_ends_on_the_same_picture(app, visitor, page, tmp_path):
     said = app.open(page, frame=9999).finish().page.locator(".commentary").text_content()
     path = download(app.click("Share"), "HTML", tmp_path)
@@ -82,7 +83,7 @@ def test_saved_figures_show_what_is_on_screen(app, visitor, page, tmp_path):
 
 def test_the_table_and_the_script_are_saved(app, tmp_path):
     app.open("links", n=3, moved="1~1_2~0", frame=0).click("Share")
-    assert download(app, "CSV", tmp_path).read_text().split() == [
+    assert download(app, "CSV", tmp_path).read_text("utf-8-sig").split() == [
         "customer,link,table",
         "0,0,0",
         "1,1,1",

@@ -1,0 +1,69 @@
+"""Stop, and Share in the middle of a run."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.browser.driver import App
+from tests.browser.server import Server
+
+LONG_RUN = {"data": "blobs", "rows": 2000}
+
+
+def stop_part_way(app):
+    app.open("workbench", **LONG_RUN).page.wait_for_selector("[data-panel=log_joint]")
+    return sweeps(app.click("Stop").finish())
+
+
+def sweeps(app):
+    return app.traces("log_joint")[0]["y"]
+
+
+def saved(app, label):
+    with app.page.expect_download() as saving:
+        app.page.get_by_role("button", name=label, exact=True).click()
+    return Path(saving.value.path()).read_bytes()
+
+
+@pytest.mark.slow
+def test_stop_holds_across_tabs_and_a_reload_until_continue(app):
+    stopped_at = stop_part_way(app)
+    assert app.set("tab", "result").text(".caption") == "Stopped."
+    assert "Running" not in app.text()
+    app.set("tab", "data").set("tab", "watch")
+    assert (sweeps(app.finish()), app.text(".run-status")) == (stopped_at, "Stopped.")
+    app.page.wait_for_url("**stopped=run*")
+    app.page.reload()
+    assert sweeps(app.settle().finish()) == stopped_at
+    assert app.click("Continue").stage.get_attribute("data-running") == "true"
+    assert "Stopped" not in app.text()
+
+
+@pytest.mark.slow
+def test_stop_holds_across_a_restart(browser):
+    with Server() as server:
+        app = App(browser, server.url)
+        stopped_at = stop_part_way(app)
+    app.page.wait_for_selector(".stage[data-online=false]")
+    with Server(port=server.port):
+        app.page.wait_for_selector(".stage[data-online=true]", timeout=90_000)
+        assert (sweeps(app.settle().finish()), app.text(".run-status")) == (stopped_at, "Stopped.")
+        assert "Running" not in app.text()
+    app.context.close()
+
+
+@pytest.mark.slow
+def test_share_during_a_run_gives_a_link_a_table_and_a_script_of_one_moment(app, visitor):
+    app.open("convergence", preset="large").page.wait_for_function(
+        "document.querySelector('[aria-label=Playhead]').max > 9"
+    )
+    app.click("Share").finish()
+    link = app.page.get_by_label("Link to this page").input_value()
+    files = [saved(app, "CSV"), saved(app, "Python")]
+    assert "stopped=chains" in link
+    assert files[0].startswith(b"\xef\xbb\xbf")
+    student = visitor().follow(link[link.index("?") :]).click("Share")
+    assert [saved(student, "CSV"), saved(student, "Python")] == files
+    assert student.frame == app.frame
+    app.press("Escape").page.wait_for_selector(".stage[data-running=true]")
+    assert len(saved(app.finish().click("Share"), "CSV")) > len(files[0]), "the run went on afterwards"
