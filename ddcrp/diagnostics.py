@@ -14,11 +14,12 @@ MAX_R_HAT = 1.05
 MIN_ESS = 100
 MIN_DRAWS = 4
 
+# A verdict is printed, so it keeps to ASCII, which every terminal and file can encode.
 _IN_WORDS = {
     "log_joint": "the log joint",
     "n_tables": "the number of tables",
     "largest_table": "the size of the largest table",
-    "alpha": "α",
+    "alpha": "alpha",
     "decay_parameter": "the decay's parameter",
     "distance_to_estimate": "the distance to the point estimate",
 }
@@ -116,7 +117,7 @@ class Diagnosis:
         worst = max(varying, key=lambda name: varying[name].r_hat, default=None)
         if worst is not None and varying[worst].note == "the chains disagree":
             r = varying[worst].r_hat
-            detail = "each is stuck at its own value" if r > 100 else f"R̂ {r:.2f}"
+            detail = "each is stuck at its own value" if r > 100 else f"R-hat {r:.2f}"
             return f"Not converged: the chains disagree on {_IN_WORDS.get(worst, worst)} ({detail}). {cure}"
         if self._apart:
             return f"Not converged: the chains keep to different partitions. {cure}"
@@ -126,7 +127,8 @@ class Diagnosis:
         worth = f"{least:,.0f} independent draws"
         if not self.converged:
             return f"Not converged: the chains agree, but are worth only {worth}. {cure}"
-        return f"Converged: the chains agree (R̂ at most {varying[worst].r_hat:.2f}), and are worth {worth}."
+        r = varying[worst].r_hat
+        return f"Converged: the chains agree (R-hat at most {r:.2f}), and are worth {worth}."
 
 
 def _apart(labels: Ints) -> bool:

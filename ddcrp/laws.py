@@ -11,9 +11,10 @@ from ddcrp.enumeration.law import check_prior, exact, log_table_probabilities
 from ddcrp.enumeration.listing import position, sum_over_tables
 from ddcrp.enumeration.result import Exact
 from ddcrp.prior import Prior
+from ddcrp.summaries.draws import MAX_COCLUSTERING
+from ddcrp.summaries.sequential import sequential_coclustering
 from ddcrp.table_weights import MAX_CUSTOMERS
 
-MAX_COCLUSTERING = 5_000
 _BLOCK = 64
 
 
@@ -56,24 +57,6 @@ def removed(prior: Prior, customer: int) -> Exact:
     """
     others = _others(prior, customer)
     return Exact(len(others), sum_over_tables(log_table_probabilities(prior.log_weight_matrix(others))))
-
-
-def sequential_coclustering(links: Floats, order: Longs) -> Floats:
-    """Co-clustering from the (N, N) probabilities of independent links that point backwards in ``order``.
-
-    For j before i, ``P(i with j) = Σ_m P(c_i = m) P(m with j)`` over the m before i.
-    """
-    links, together = links[np.ix_(order, order)], np.eye(len(order))
-    for first in range(0, len(order), _BLOCK):
-        # One matrix product covers the links from a block of customers to those before the block.
-        reached = np.flatnonzero(links[first : first + _BLOCK, :first].any(axis=0)).min(initial=first)
-        outside = links[first : first + _BLOCK, reached:first] @ together[reached:first, :first]
-        for i, row in enumerate(outside, first):
-            together[i, :first] = row + links[i, first:i] @ together[first:i, :first]
-            together[i, first:i] = together[first:i, :i] @ links[i, :i]
-            together[:i, i] = together[i, :i]
-    rank = np.argsort(order)
-    return np.minimum(together, 1.0, out=together)[np.ix_(rank, rank)]
 
 
 def _with_cycles(prior: Prior) -> Exact:

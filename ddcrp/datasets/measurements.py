@@ -10,7 +10,7 @@ def nile() -> Dataset:
     frame = packaged("nile")
     return Dataset(
         title="The Nile's yearly flow",
-        source="G. W. Cobb (1978), Biometrika 65(2), 243–251, via statsmodels",
+        source="G. W. Cobb (1978), Biometrika 65(2), 243-251, via statsmodels",
         licence="Public domain",
         frame=frame,
         values=("volume",),
@@ -23,7 +23,7 @@ def coal() -> Dataset:
     """The yearly ``count`` of British mine explosions that killed ten or more, 1851–1962."""
     return Dataset(
         title="British coal-mine disasters",
-        source="R. G. Jarrett (1979), Biometrika 66(1), 191–193, via the R package boot",
+        source="R. G. Jarrett (1979), Biometrika 66(1), 191-193, via the R package boot",
         licence="Unlimited distribution is permitted (A. J. Canty and B. D. Ripley)",
         frame=packaged("coal_disasters"),
         values=("count",),

@@ -14,9 +14,28 @@ from ddcrp.table_weights import MAX_CUSTOMERS, log_table_weights, membership
 
 
 def exact(prior: Prior, likelihood: "ddcrp.likelihoods.Likelihood | None" = None, x: Any = None) -> Exact:
-    """The probability of every partition of up to 10 customers, given ``x`` or under the prior alone.
+    """Work out the probability of every partition of up to 10 customers, with or without data.
 
-    The prior may have cycles. Without data, nothing is compiled.
+    Parameters
+    ----------
+    prior : Prior
+        It may have cycles.
+    likelihood : Likelihood, optional
+    x : (N,) or (N, D) array_like, optional
+        The data. Leave out both ``likelihood`` and ``x`` for the law of the prior, which compiles nothing.
+
+    Returns
+    -------
+    Exact
+
+    Examples
+    --------
+    >>> import ddcrp
+    >>> law = ddcrp.exact(ddcrp.Prior.crp(3, alpha=1))
+    >>> law.labels.tolist()
+    [[0, 0, 0], [0, 0, 1], [0, 1, 0], [0, 1, 1], [0, 1, 2]]
+    >>> law.probabilities.round(3).tolist()
+    [0.333, 0.167, 0.167, 0.167, 0.167]
     """
     check_prior(prior, MAX_CUSTOMERS, "an exact answer")
     if (likelihood is None) != (x is None):
@@ -30,7 +49,8 @@ def exact(prior: Prior, likelihood: "ddcrp.likelihoods.Likelihood | None" = None
     log_joint = sum_over_tables(scores)
     top = log_joint.max()
     log_total = np.log(np.exp(log_joint - top).sum())
-    return Exact(prior.n, log_joint - top - log_total, float(top + log_total + bound.constants.sum()))
+    log_evidence = float(top + log_total + bound.constants.sum())
+    return Exact(prior.n, log_joint - top - log_total, log_evidence, bound)
 
 
 def log_table_probabilities(log_weights: Floats) -> Floats:

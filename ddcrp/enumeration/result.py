@@ -1,38 +1,63 @@
 """An exact law of the partition."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-import ddcrp
+from ddcrp.arrays import Floats, Longs
 from ddcrp.enumeration.listing import all_partitions, position
+from ddcrp.summaries.result import Partitions, Result
+
+if TYPE_CHECKING:
+    from ddcrp.likelihoods.base import Bound
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Exact:
-    """The probability of every partition of ``n`` customers, impossible ones included.
+class Exact(Result):
+    """The probability of every partition, as `ddcrp.exact` returns it.
 
-    The partitions are always in the same order, so two laws can be compared row by row.
-    ``log_evidence`` is log p(x), and 0 for a prior alone.
+    It has the summaries of `summaries.Result`. Impossible partitions are listed too, and the order is the
+    same for every law of N customers, so two laws can be compared row by row.
+
+    Attributes
+    ----------
+    n : int
+        The number of customers, N.
+    log_probabilities : (partitions,) array of float
+        One for each row of `labels`.
+    log_evidence : float
+        ``log p(x)``, or 0 for the law of a prior.
     """
 
     n: int
-    log_probabilities: np.ndarray
+    log_probabilities: Floats
     log_evidence: float = 0.0
+    _bound: "Bound | None" = None
 
     @property
     def labels(self) -> np.ndarray:
-        """(partitions, N) read-only; one table first, everyone alone last."""
+        """Every partition, ``(partitions, N)`` and read-only: one table first, and everyone alone last."""
         return all_partitions(self.n)
 
     @property
-    def probabilities(self) -> np.ndarray:
-        """(partitions,) summing to 1."""
+    def probabilities(self) -> Floats:
+        """The probability of each row of `labels`, ``(partitions,)``."""
         return np.exp(self.log_probabilities)
 
-    def index(self, labels: ArrayLike) -> np.ndarray:
-        """The row of ``.labels`` for each partition in (..., N) ``labels``, however its tables are named."""
+    def index(self, labels: ArrayLike) -> Longs:
+        """Find partitions among the rows of `labels`.
+
+        Parameters
+        ----------
+        labels : (..., N) array_like
+            One partition or many. Their tables may have any names.
+
+        Returns
+        -------
+        rows : (...) array of int
+        """
         labels = np.asarray(labels)
         if labels.shape[-1:] != (self.n,):
             raise ValueError(
@@ -40,41 +65,55 @@ class Exact:
             )
         return position(labels)
 
-    def probability(self, labels: ArrayLike) -> np.ndarray:
-        """The probability of each partition in (..., N) ``labels``."""
+    def probability(self, labels: ArrayLike) -> Floats:
+        """Look up the probability of partitions.
+
+        Parameters
+        ----------
+        labels : (..., N) array_like
+            One partition or many. Their tables may have any names.
+
+        Returns
+        -------
+        probabilities : (...) array of float
+        """
         return np.exp(self.log_probabilities[self.index(labels)])
 
-    def frequencies(self, labels: ArrayLike) -> np.ndarray:
-        """(partitions,) the share of the draws in (..., N) ``labels`` that equal each partition."""
+    def frequencies(self, labels: ArrayLike) -> Floats:
+        """Count a sampler's draws, in a form that can be set beside `probabilities`.
+
+        Parameters
+        ----------
+        labels : (..., N) array_like
+            The draws.
+
+        Returns
+        -------
+        shares : (partitions,) array of float
+            The share of the draws that equal each partition.
+        """
         rows = self.index(labels).ravel()
         if not len(rows):
             raise ValueError("labels must hold at least one partition")
         return np.bincount(rows, minlength=len(self.labels)) / len(rows)
 
     def total_variation(self, other: "Exact | ArrayLike") -> float:
-        """The most that any event's probability differs from another law's, or from (..., N) draws'."""
+        """The most by which this law and another differ on the probability of any event.
+
+        Parameters
+        ----------
+        other : Exact or (..., N) array_like
+            Another law, or a sampler's draws.
+
+        Returns
+        -------
+        float
+            From 0 to 1.
+        """
         if isinstance(other, Exact) and other.n != self.n:
             raise ValueError(f"other is a law of {other.n} customers, not {self.n}")
         theirs = other.probabilities if isinstance(other, Exact) else self.frequencies(other)
         return float(np.abs(self.probabilities - theirs).sum() / 2)
-
-    def table_count(self) -> np.ndarray:
-        """(N + 1,) the probability of exactly k tables, at position k."""
-        return np.bincount(self.labels.max(axis=1) + 1, self.probabilities)
-
-    def coclustering(self) -> np.ndarray:
-        """(N, N) the probability that each pair shares a table."""
-        probabilities = self.probabilities
-        together = np.triu([probabilities @ (self.labels == seats[:, None]) for seats in self.labels.T], 1)
-        return np.minimum(together + together.T, 1) + np.eye(self.n)
-
-    def point_estimate(self) -> np.ndarray:
-        """(N,) the partition of least expected variation of information; see ``summaries.point_estimate``."""
-        return ddcrp.summaries.point_estimate(self.labels, self.probabilities)
-
-    def confidence(self) -> np.ndarray:
-        """(N,) each customer's confidence in the point estimate; see ``summaries.confidence``."""
-        return ddcrp.summaries.confidence(self.labels, self.point_estimate(), self.probabilities)
 
     def __repr__(self) -> str:
         best = self.log_probabilities.argmax()
@@ -83,3 +122,13 @@ class Exact:
             f"{self.labels[best].tolist()}, at {self.probabilities[best]:.3g}; "
             f"log evidence {self.log_evidence:.6g}>"
         )
+
+    def _partitions(self) -> list[Partitions]:
+        return [Partitions(self.labels, self.probabilities)]
+
+    def _coclustering(self) -> Floats:
+        """In NumPy, so that the law of a prior compiles nothing."""
+        probabilities = self.probabilities
+        rows = [probabilities @ (self.labels == seats[:, None]) for seats in self.labels.T]
+        together = np.triu(rows, 1)
+        return np.minimum(together + together.T, 1) + np.eye(self.n)

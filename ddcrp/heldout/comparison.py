@@ -41,17 +41,19 @@ class Comparison:
     @property
     def verdict(self) -> str:
         """Whether distance helped, in a sentence."""
-        gain, error = self.gains[self.best], self.standard_errors[self.best]
+        gain = self.gains[self.best]
+        error = self.standard_errors[self.best]
         model = f"the {self.names[self.best]} prior" if len(self.names) > 2 else "the ddCRP"
         predicted = f"{model} predicted {len(self.rows):,} held-out rows"
+        # Two significant digits of the error, and at most four decimals.
         decimals = int(np.clip(1 - np.floor(np.log10(max(error, 1e-4))), 0, 4))
-        size = f"± {error:.{decimals}f} nats a row"
+        size = f"{abs(gain):.{decimals}f} nats a row (standard error {error:.{decimals}f})"
         if self.helped:
-            return f"Distance helped: {predicted} better than the CRP, by {gain:.{decimals}f} {size}."
+            return f"Distance helped: {predicted} better than the CRP, by {size}."
         if gain < -_CLEAR * error:
-            return f"Distance did not help: {predicted} worse than the CRP, by {-gain:.{decimals}f} {size}."
-        difference = f"{gain:+.{decimals}f} {size}"
-        return f"Distance made no clear difference: {predicted} about as well as the CRP ({difference})."
+            return f"Distance did not help: {predicted} worse than the CRP, by {size}."
+        side = "behind" if gain < 0 else "ahead"
+        return f"Distance made no clear difference: {predicted} about as well as the CRP, {side} by {size}."
 
     def summary(self) -> Any:
         """A DataFrame with each model's mean ``log_predictive``, its ``gain`` and ``standard_error``."""

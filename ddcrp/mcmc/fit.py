@@ -1,5 +1,6 @@
 """The result of Gibbs sampling."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -8,26 +9,45 @@ import numpy as np
 
 from ddcrp import diagnostics, partitions, summaries
 from ddcrp._runtime.threads import on_threads
-from ddcrp.arrays import Floats, Ints
+from ddcrp.arrays import Floats, Ints, Longs
 from ddcrp.likelihoods.base import Bound
 from ddcrp.mcmc.archive import Archive
 from ddcrp.mcmc.batch import Traces
 from ddcrp.mcmc.hyperpriors import Learned
-from ddcrp.mcmc.predictive import log_predictive
 from ddcrp.prior import Prior
-from ddcrp.summaries.comparison import compare
-from ddcrp.summaries.pairwise import check_coclustering_size
+from ddcrp.summaries.comparison import Agreement, compare_blocks
+from ddcrp.summaries.result import Partitions, Result
 
 if TYPE_CHECKING:
     import pandas as pd
 
-# The point estimate is over evenly spaced draws: as many as make this many labels, and at least this many.
+# The point estimate uses evenly spaced draws: enough to make this many labels, and at least this many.
 _ESTIMATE_LABELS = 2_000_000
 _ESTIMATE_DRAWS = 100
+# At most this many of those, from each chain, show whether the chains keep to different partitions.
+_DIAGNOSIS_DRAWS = 64
+# These are large, and quick to work out again, so they are not pickled.
+_NOT_STORED = ("links", "labels", "_sample")
 
 
-class Fit(Traces):
-    """Posterior draws. ``links`` and ``labels`` are ``(chains, draws, N)``, expanded on first use."""
+class Fit(Traces, Result):
+    """Draws from the posterior, as `ddcrp.gibbs` returns them. It has the summaries of `summaries.Result`.
+
+    Attributes
+    ----------
+    log_joint : (chains, draws) array of float
+        The log probability of the links and the data, given α and the decay.
+    n_tables, largest_table : (chains, draws) array of int
+        The number of tables, and the size of the largest.
+    alpha, decay_parameter : (chains, draws) array of float
+        The second is the decay's width, scale or midpoint, or NaN if it has none.
+    prior : Prior
+        The prior as it was given.
+    learned : Learned
+        What was learned, and within what range.
+    """
+
+    _bound: Bound
 
     def __init__(
         self,
@@ -39,40 +59,32 @@ class Fit(Traces):
         plain: bool,
     ) -> None:
         super().__init__(traces)
+        self.n = prior.n
         self.prior = prior
-        #: What was learned, and within what range.
         self.learned = learned
-        self._archive, self._bound, self._plain = archive, bound, plain
+        self._archive = archive
+        self._bound = bound
+        #: Whether the run redrew only single links, where bigger moves could have been used.
+        self._plain = plain
         self._chains, self._draws = self.log_joint.shape
 
     @cached_property
     def links(self) -> Ints:
+        """Every draw's links, ``(chains, draws, N)``. They are expanded on first use."""
         return self._collect(lambda chain: self._archive.links(chain, np.arange(self._draws)))
 
     @cached_property
     def labels(self) -> Ints:
-        return self._collect(self._labels_of)
-
-    def point_estimate(self) -> Ints:
-        """``(N,)``: the partition with the least mean variation of information to the draws."""
-        return self._estimate.copy()
-
-    def confidence(self) -> Floats:
-        """``(N,)``: each row's mean probability of sitting with the rest of its table, or else alone."""
-        return self._comparison[1].copy()
-
-    def coclustering(self) -> Floats:
-        """``(N, N)``: the share of draws in which two rows sit together."""
-        check_coclustering_size(self._bound.n)
-        return summaries.coclustering(self.labels)
-
-    def log_predictive(self, x_complete: Any) -> Floats:
-        """The log posterior predictive density of each row that was NaN in ``x``, in row order."""
-        blocks = (block for chain in range(self._chains) for block in self._labels_of(chain))
-        return log_predictive(self._bound, x_complete, blocks)
+        """Every draw's tables, ``(chains, draws, N)``. They are expanded on first use."""
+        return self._collect(lambda chain: self._labels_of(chain, np.arange(self._draws)))
 
     def learned_prior(self) -> Prior:
-        """The prior, with whatever was learned held at its posterior median."""
+        """The prior, with whatever was learned held at its posterior median.
+
+        Returns
+        -------
+        Prior
+        """
         prior = self.prior.replace(alpha=float(np.median(self.alpha)))
         if prior.decay is None or self.learned.decay_range is None:
             return prior
@@ -80,71 +92,97 @@ class Fit(Traces):
 
     @property
     def traces(self) -> dict[str, np.ndarray]:
-        """What convergence is judged on. None of it depends on how tables are numbered."""
+        """What convergence is judged on, each ``(chains, draws)``. None depends on the tables' names."""
         names = ["log_joint", "n_tables", "largest_table"]
-        names += ["alpha"] * self.learned.alpha + ["decay_parameter"] * (self.learned.decay_range is not None)
-        return {name: getattr(self, name) for name in names} | {"distance_to_estimate": self._comparison[0]}
+        if self.learned.alpha:
+            names.append("alpha")
+        if self.learned.decay_range is not None:
+            names.append("decay_parameter")
+        traces = {name: getattr(self, name) for name in names}
+        return traces | {"distance_to_estimate": self._agreement.distances}
 
     def summary(self) -> "pd.DataFrame":
-        """A row for each trace: mean, sd, 5%, 95%, r_hat, ess, converged and a note."""
+        """Describe each of the `traces`, and say whether it has converged.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each trace, with its ``mean``, ``sd``, ``5%``, ``95%``, ``r_hat``, ``ess``,
+            ``converged`` and a ``note``.
+        """
         return self._diagnosis.table()
 
     @property
     def converged(self) -> bool:
-        """Whether R̂ < 1.05 and the effective sample size is over 100 on every trace that varies."""
+        """Whether the chains agree, and have enough effective draws. See `diagnostics.Diagnosis`."""
         return self._diagnosis.converged
 
     @property
     def verdict(self) -> str:
         """Whether the chains converged, and if not what to do, in words."""
-        return self._diagnosis.verdict("Use moves='auto', or run longer." if self._plain else "Run longer.")
+        return self._diagnosis.verdict("Use bigger moves, or run longer." if self._plain else "Run longer.")
 
     def __repr__(self) -> str:
-        size = f"{self._chains} × {self._draws:,} draws of {self._bound.n:,} customers"
-        return f"<Gibbs fit: {size}, {self._estimate.max() + 1:,} tables. {self.verdict}{self.learned.note}>"
+        size = f"{self._chains} x {self._draws:,} draws of {self.n:,} customers"
+        hint = " moves='auto' adds the bigger moves." if self._plain and not self.converged else ""
+        return (
+            f"<Gibbs fit: {size}, {self._estimate.max() + 1:,} tables. "
+            f"{self.verdict}{hint}{self.learned.note}>"
+        )
 
     def __getstate__(self) -> dict[str, Any]:
-        return {
-            name: value for name, value in vars(self).items() if name not in ("links", "labels", "_sample")
-        }
+        return {name: value for name, value in vars(self).items() if name not in _NOT_STORED}
 
-    def _labels_of(self, chain: int, count: int | None = None) -> Iterator[Ints]:
-        """Blocks ``(draws, N)`` of one chain: all its draws, or ``count`` evenly spaced ones."""
-        count = min(count or self._draws, self._draws)
-        draws = ((np.arange(count) + 0.5) * self._draws / count).astype(np.int64)
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.n = self.prior.n  # Version 0.1.0 did not store it.
+
+    def _partitions(self) -> Iterator[Partitions]:
+        for chain in range(self._chains):
+            yield from self._partitions_of(chain)
+
+    def _partitions_of(self, chain: int) -> Iterator[Partitions]:
+        share = 1 / (self._chains * self._draws)
+        for labels in self._labels_of(chain, np.arange(self._draws)):
+            yield Partitions(labels, np.full(len(labels), share))
+
+    def _labels_of(self, chain: int, draws: Longs) -> Iterator[Ints]:
+        """The tables in these draws of one chain, a block of draws at a time."""
         return map(partitions.tables, self._archive.links(chain, draws))
 
     def _collect(self, blocks_of: Callable[[int], Iterator[Ints]]) -> Ints:
-        whole = np.empty((self._chains, self._draws, self._bound.n), dtype=np.int32)
+        whole = np.empty((self._chains, self._draws, self.n), dtype=np.int32)
         for chain in range(self._chains):
             np.concatenate(list(blocks_of(chain)), out=whole[chain])
         return whole
 
     @cached_property
     def _sample(self) -> Ints:
-        count = -(-max(_ESTIMATE_DRAWS, _ESTIMATE_LABELS // self._bound.n) // self._chains)
-        return np.array([np.concatenate(list(self._labels_of(c, count))) for c in range(self._chains)])
+        """The tables in evenly spaced draws, ``(chains, some draws, N)``."""
+        wanted = max(_ESTIMATE_DRAWS, _ESTIMATE_LABELS // self.n)
+        count = min(math.ceil(wanted / self._chains), self._draws)
+        draws = ((np.arange(count) + 0.5) * self._draws / count).astype(np.int64)
+        return np.array([np.concatenate(list(self._labels_of(c, draws))) for c in range(self._chains)])
 
     @cached_property
     def _estimate(self) -> Ints:
         return summaries.point_estimate(self._sample)
 
     @cached_property
-    def _comparison(self) -> tuple[Floats, Floats]:
-        """Each draw's distance to the point estimate, and each row's confidence, in one pass."""
-        estimate, share = self._estimate, 1 / self.log_joint.size
+    def _agreement(self) -> Agreement:
+        """Each draw's distance to the point estimate, and each row's confidence, in a single pass."""
+        estimate = self._estimate
+        chains = on_threads(lambda chain: compare_blocks(self._partitions_of(chain), estimate), self._chains)
+        return Agreement(
+            distances=np.array([chain.distances for chain in chains]),
+            confidences=np.sum([chain.confidences for chain in chains], axis=0),
+        )
 
-        def of_chain(chain: int) -> tuple[Floats, Floats]:
-            distances, confidence = [], np.zeros(self._bound.n)
-            for labels in self._labels_of(chain):
-                parts = compare(labels, np.full(len(labels), share), estimate)
-                distances.append(parts[0])
-                confidence += parts[1]
-            return np.concatenate(distances), confidence
-
-        distances, confidences = zip(*on_threads(of_chain, self._chains), strict=True)
-        return np.array(distances), np.minimum(np.sum(confidences, axis=0), 1.0)
+    @cached_property
+    def _confidence(self) -> Floats:
+        return self._agreement.confidences
 
     @cached_property
     def _diagnosis(self) -> diagnostics.Diagnosis:
-        return diagnostics.Diagnosis(self.traces, self._sample[:, :: 1 + self._sample.shape[1] // 64])
+        step = 1 + self._sample.shape[1] // _DIAGNOSIS_DRAWS
+        return diagnostics.Diagnosis(self.traces, self._sample[:, ::step])

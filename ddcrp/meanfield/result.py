@@ -5,88 +5,121 @@ from typing import Any
 
 import numpy as np
 
-from ddcrp import laws, summaries
 from ddcrp._runtime import checks
 from ddcrp.arrays import Floats, Ints
-from ddcrp.mcmc.predictive import log_predictive
-from ddcrp.meanfield.ascent import Problem
+from ddcrp.meanfield.ascent import Ascent
 from ddcrp.meanfield.links import SoftLinks
 from ddcrp.prior import Draws
-from ddcrp.summaries.pairwise import check_coclustering_size
+from ddcrp.summaries.result import Partitions, Result
+from ddcrp.summaries.sequential import sequential_coclustering
 
+# Summaries use enough draws of q to make this many labels, within these limits.
 _SUMMARY_LABELS = 2_000_000
-_SUMMARY_DRAWS = (40, 1000)
+_FEWEST_DRAWS = 40
+_MOST_DRAWS = 1000
 
 
-class Approximation:
-    """Independent links that approximate the posterior. Everything is in the caller's row order."""
+class Approximation(Result):
+    """Independent links that approximate the posterior, as `ddcrp.variational` returns them.
+
+    It has the summaries of `summaries.Result`. Co-clustering is exact under the approximation, and the others
+    use seeded draws from it. Everything is in the order of the data's rows.
+
+    Attributes
+    ----------
+    elbo : (iterations,) array of float
+        The ELBO after each iteration. It never falls, and is at most the log evidence.
+    initial_elbo, lower_bound : float
+        The ELBO before the first iteration, and after the last.
+    converged : bool
+        Whether the ELBO has stopped rising. It does not say that this is the best optimum.
+    start : (N,) array of int, or "prior"
+        Where the run started.
+    """
 
     def __init__(
-        self, problem: Problem, q: SoftLinks, start: Ints | None, elbos: Floats, converged: bool, seed: int
+        self, ascent: Ascent, q: SoftLinks, start: Ints | None, elbos: Floats, converged: bool, seed: int
     ) -> None:
-        self._problem, self._q, self._seed = problem, q, seed
-        #: The links that the run started from, or "prior".
+        self.n = q.n
         self.start = "prior" if start is None else start
-        #: The ELBO after each iteration.
         self.elbo = elbos[1:]
-        #: The ELBO before the first iteration, and the latest. Both are at most the log evidence.
-        self.initial_elbo, self.lower_bound = float(elbos[0]), float(elbos[-1])
-        #: Whether the ELBO has stopped rising. It does not say that this is the best optimum.
+        self.initial_elbo = float(elbos[0])
+        self.lower_bound = float(elbos[-1])
         self.converged = converged
+        self._ascent = ascent
+        self._bound = ascent.bound
+        self._q = q
+        self._seed = seed
 
     def link_probabilities(self) -> Floats:
-        """``q(c_i = j)``, (N, N) with rows that sum to 1."""
-        order = self._problem.order
-        checks.matrix_size("the matrix of link probabilities", len(order))
-        matrix = np.zeros((len(order), len(order)))
+        """The probability of every link, for up to 10,000 rows.
+
+        Returns
+        -------
+        q : (N, N) array of float
+            ``q[i, j]`` is the probability that ``i`` links to ``j``. Each row sums to 1.
+        """
+        checks.matrix_size("the matrix of link probabilities", self.n)
+        order = self._ascent.order
+        matrix = np.zeros((self.n, self.n))
         for customers, rows in self._q.blocks():
             matrix[rows.spread(order[customers]), order[rows.columns]] = rows.values
         return matrix
 
     def likeliest_links(self) -> tuple[Ints, Floats]:
-        """Each customer's likeliest link and its probability, each (N,), for any N."""
-        links, chances = np.empty(self._q.n, np.int32), np.empty(self._q.n)
+        """Each customer's likeliest link, for any number of rows.
+
+        Returns
+        -------
+        links : (N,) array of int
+        probabilities : (N,) array of float
+        """
+        links = np.empty(self.n, np.int32)
+        probabilities = np.empty(self.n)
         for customers, rows in self._q.blocks():
-            chances[customers] = rows.reduce(np.maximum, rows.values, 0.0)
-            likeliest = rows.values == rows.spread(chances[customers])
+            probabilities[customers] = rows.reduce(np.maximum, rows.values, 0.0)
+            likeliest = rows.values == rows.spread(probabilities[customers])
             links[customers] = rows.reduce(np.maximum, np.where(likeliest, rows.columns, -1), -1)
-        return self._problem.to_rows(links), chances[self._problem.rank]
+        return self._ascent.to_rows(links), probabilities[self._ascent.rank]
 
     def sample(self, size: int, seed: Any = None) -> Draws:
-        """Independent draws of q, with ``.links`` and ``.labels``, each (size, N)."""
-        size = checks.sample_size(size, self._q.n, checks.MAX_CELLS)
-        return Draws(self._problem.to_rows(self._q.sample(size, checks.generator(seed))))
+        """Draw independent link vectors from the approximation.
 
-    def coclustering(self) -> Floats:
-        """(N, N) the exact probability under q that each pair shares a table, for up to 5,000 customers."""
-        check_coclustering_size(self._q.n)
-        return laws.sequential_coclustering(self.link_probabilities(), self._problem.order)
+        Parameters
+        ----------
+        size : int
+            How many to draw.
+        seed : int or numpy.random.Generator, optional
 
-    def point_estimate(self) -> Ints:
-        """(N,) the partition of least mean variation of information to seeded draws of q."""
-        return self._estimate.copy()
-
-    def confidence(self) -> Floats:
-        """(N,) each row's confidence in the point estimate; see ``summaries.confidence``."""
-        return summaries.confidence(self._labels, self._estimate)
-
-    def log_predictive(self, x_complete: Any) -> Floats:
-        """The log density of each row that was NaN, in row order, averaged over seeded draws of q."""
-        return log_predictive(self._problem.bound, x_complete, [self._labels])
-
-    @cached_property
-    def _labels(self) -> Ints:
-        return self.sample(int(np.clip(_SUMMARY_LABELS // self._q.n, *_SUMMARY_DRAWS)), self._seed).labels
-
-    @cached_property
-    def _estimate(self) -> Ints:
-        return summaries.point_estimate(self._labels)
+        Returns
+        -------
+        Draws
+            Its ``links`` and ``labels`` are ``(size, N)``.
+        """
+        size = checks.sample_size(size, self.n, checks.MAX_CELLS)
+        return Draws(self._ascent.to_rows(self._q.sample(size, checks.generator(seed))))
 
     def __repr__(self) -> str:
         count = len(self.elbo)
         iterations = f"{count} iteration{'' if count == 1 else 's'}"
         state = f"converged in {iterations}" if self.converged else f"not converged after {iterations}"
         advice = "a local optimum, often too sure of itself" if self.converged else "raise max_iter to go on"
-        return (
-            f"<Variational fit of {self._q.n:,} customers: {state} at ELBO {self.lower_bound:.6g}; {advice}>"
-        )
+        return f"<Variational fit of {self.n:,} customers: {state} at ELBO {self.lower_bound:.6g}; {advice}>"
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_problem" in state:  # Pickled by version 0.1.0.
+            ascent = state.pop("_problem")
+            state |= {"n": ascent.prior.n, "_ascent": ascent, "_bound": ascent.bound}
+        vars(self).update(state)
+
+    def _partitions(self) -> list[Partitions]:
+        count = len(self._labels)
+        return [Partitions(self._labels, np.full(count, 1 / count))]
+
+    def _coclustering(self) -> Floats:
+        return sequential_coclustering(self.link_probabilities(), self._ascent.order)
+
+    @cached_property
+    def _labels(self) -> Ints:
+        count = int(np.clip(_SUMMARY_LABELS // self.n, _FEWEST_DRAWS, _MOST_DRAWS))
+        return self.sample(count, self._seed).labels

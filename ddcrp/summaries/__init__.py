@@ -1,18 +1,9 @@
-"""Summaries of many partitions of the same customers.
+"""Summaries of many partitions of the same customers, and `Result`, the base of every method's result.
 
-``labels`` is (S, N), one partition a row; more leading axes, such as chains, are flattened.
-``weights`` is (S,), need not sum to 1, and is equal by default.
+The public names are listed in ``__init__.pyi``. Each is imported on first use, so that an exact law of a
+prior never waits for Numba.
 """
 
-from ddcrp.summaries.comparison import adjusted_rand_index, confidence, variation_of_information
-from ddcrp.summaries.estimate import point_estimate
-from ddcrp.summaries.pairwise import MAX_COCLUSTERING, coclustering
+import lazy_loader
 
-__all__ = [
-    "MAX_COCLUSTERING",
-    "adjusted_rand_index",
-    "coclustering",
-    "confidence",
-    "point_estimate",
-    "variation_of_information",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

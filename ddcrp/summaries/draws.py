@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 
 from ddcrp._runtime import checks
 
+MAX_COCLUSTERING = 5_000
+
 
 class Groups(NamedTuple):
     """Customers in groups: group g is ``members[bounds[g]:bounds[g + 1]]``."""
@@ -62,6 +64,15 @@ def distinct_draws(labels: ArrayLike, weights: ArrayLike | None) -> tuple[np.nda
     shares = np.bincount(firsts, as_shares(weights, len(draws)), len(draws))
     kept = shares > 0
     return (draws, shares) if kept.all() else (draws[kept], shares[kept])
+
+
+def check_coclustering_size(n: int) -> None:
+    """Refuse a matrix of more than ``MAX_COCLUSTERING`` rows."""
+    if n > MAX_COCLUSTERING:
+        raise ValueError(
+            f"co-clustering is an N×N matrix, and is limited to {MAX_COCLUSTERING:,} customers, not {n:,}; "
+            "use the point estimate and its confidence, or the labels of fewer customers"
+        )
 
 
 def size_entropies(n: int) -> np.ndarray:

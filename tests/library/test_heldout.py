@@ -67,15 +67,17 @@ def test_sparse_counts_score_as_dense_ones():
     [
         (
             1.0,
-            "Distance helped: the ddCRP predicted 4 held-out rows better than the CRP, by 1.00 ± 0.29 nats",
+            "Distance helped: the ddCRP predicted 4 held-out rows better than the CRP, by 1.00 nats a row "
+            "(standard error 0.29).",
         ),
         (
             -1.0,
-            "Distance did not help: the ddCRP predicted 4 held-out rows worse than the CRP, by 1.00 ± 0.29",
+            "Distance did not help: the ddCRP predicted 4 held-out rows worse than the CRP, by 1.00 nats",
         ),
         (
             0.5,
-            "no clear difference: the ddCRP predicted 4 held-out rows about as well as the CRP (+0.50 ± 0.29",
+            "no clear difference: the ddCRP predicted 4 held-out rows about as well as the CRP, "
+            "ahead by 0.50 nats a row (standard error 0.29).",
         ),
     ],
 )

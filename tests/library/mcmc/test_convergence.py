@@ -15,7 +15,8 @@ def test_single_links_stick_where_the_other_moves_do_not(seed):
     stuck, cured = (ddcrp.gibbs(*STICKY, moves=moves, seed=seed) for moves in ("links", "auto"))
     assert (stuck.converged, cured.converged) == (False, True)
     assert "Not converged" in repr(stuck)
-    assert "moves='auto'" in stuck.verdict
+    assert "Use bigger moves" in stuck.verdict
+    assert "moves='auto'" in repr(stuck)
     assert "Converged" in repr(cured)
     assert cured.coclustering()[1, 2] == pytest.approx(0.5, abs=0.1)
 
