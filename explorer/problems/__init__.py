@@ -1,8 +1,10 @@
 """A problem set made from a seed, with an answer key computed by the library."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
+from numpy.random import Generator
 
 from explorer.problems import inference, order, prior
 from explorer.problems.problem import CONVENTIONS, Problem, unbroken
@@ -28,4 +30,12 @@ KINDS = [
 @lru_cache(maxsize=64)
 def problem_set(seed: int) -> tuple[Problem, ...]:
     """One problem of each kind, in the lesson's order. Each has a random stream of its own."""
-    return tuple(kind(np.random.default_rng([seed, number])) for number, kind in enumerate(KINDS))
+    return tuple(_drawn(kind, np.random.default_rng([seed, number])) for number, kind in enumerate(KINDS))
+
+
+def _drawn(kind: Callable[[Generator], Problem], rng: Generator) -> Problem:
+    """The first problem in the stream that takes some work."""
+    problem = kind(rng)
+    while problem.guessable:
+        problem = kind(rng)
+    return problem

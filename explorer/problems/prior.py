@@ -34,8 +34,8 @@ def moved_arrow(rng: Generator) -> Problem:
         f"The links are {arrows(links)}. Then {name} links to {NAMES[moved[who]]} instead. "
         f"How many now sit at {name}'s table, counting {name}?",
         float((labels == labels[who]).sum()),
-        f"Everyone whose links lead to {name} goes along. "
-        f"The tables become ({partition_name(labels, NAMES)}).",
+        f"Everyone whose links lead to {name} stays with {name}. "
+        f"The tables are now ({partition_name(labels, NAMES)}).",
         f"np.bincount(ddcrp.partitions.tables({moved}))[{labels[who]}]",
         Sketch(range(len(links)), links=dict.fromkeys(enumerate(links), "")),
     )

@@ -39,6 +39,11 @@ class Problem:
     def written(self) -> str:
         return chance(self.answer)
 
+    @property
+    def guessable(self) -> bool:
+        """Whether answering 0, or copying a number from the question, would be marked right."""
+        return self.written in ["0", *re.findall(r"\d+(?:\.\d+)?", self.prompt)]
+
 
 def unbroken(text: str) -> str:
     """Keeps each formula on one line."""

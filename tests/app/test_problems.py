@@ -140,6 +140,23 @@ def test_each_working_that_ends_in_arithmetic_comes_to_its_answer():
         )
 
 
+@pytest.mark.slow
+def test_in_every_set_each_answer_is_right_and_cannot_be_copied_from_its_question():
+    for seed in range(1, page.SETS + 1):
+        for kind, problem in zip(KINDS, problem_set(seed), strict=True):
+            expected = globals()[kind.__name__](problem.prompt)
+            assert problem.answer == pytest.approx(expected, abs=1e-11), (seed, problem.prompt)
+            assert float(f"{expected:.3g}") not in numbers(problem.prompt), (seed, problem.prompt)
+            assert expected > 0.001, (seed, problem.prompt)
+
+
+def test_only_a_guessable_problem_is_drawn_again():
+    first = [kind(np.random.default_rng([42, number])) for number, kind in enumerate(KINDS)]
+    replaced = [old for old, new in zip(first, problem_set(42), strict=True) if old != new]
+    assert "Exchangeability" in [problem.topic for problem in replaced]
+    assert all(float(problem.written) in [0, *numbers(problem.prompt)] for problem in replaced)
+
+
 def test_a_seed_gives_one_set_and_no_other_seed_gives_it():
     assert problem_set.__wrapped__(7) == problem_set(7)
     assert len({problem_set(seed) for seed in SEEDS}) == len(SEEDS)
