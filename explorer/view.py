@@ -6,14 +6,17 @@ from typing import TYPE_CHECKING, Literal
 
 from numpy.typing import ArrayLike
 
-from explorer.controls import Button, Control
+from explorer import links
+from explorer.controls import Control
 from explorer.equations import Equation
 from explorer.panels import Layout, Text
+from explorer.settings import SceneSettings
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Tone = Literal["plain", "good", "bad"]
+LAST_FRAME = 9999  # A link to a frame beyond the end opens on the last.
 
 
 @dataclass
@@ -21,7 +24,8 @@ class Timeline:
     """`seconds` is the time taken to reach each frame: one number, or one a frame.
 
     The playhead stays where it is when settings change, or at the end if it was there. When `key` changes,
-    it returns to frame `start` (-1 is the last) and plays if `autoplay` is set.
+    it returns to frame `start` (-1 is the last) and plays if `autoplay` is set. Choosing again the value
+    that the setting named `replayed_by` already has plays the timeline once more.
     """
 
     frames: int
@@ -31,6 +35,7 @@ class Timeline:
     start: int = 0
     autoplay: bool = True
     loop: bool = False
+    replayed_by: str | None = None
 
 
 @dataclass
@@ -42,13 +47,21 @@ class Readout:
 
 @dataclass
 class Question:
-    """The student picks an option and then sees `why`. `answer` is the index of the right one."""
+    """The student picks an option and then sees `why`. `answer` is the index of the right one.
+
+    `show` is the link that "Show me" opens, from `link_to`. Nothing of the page's state carries over.
+    """
 
     prompt: str
     options: Sequence[str]
     answer: int
     why: str
-    show: Button | None = None
+    show: str | None = None
+
+
+def link_to(scene: str, settings: SceneSettings, frame: int = LAST_FRAME) -> str:
+    """The link that opens a scene with these settings, paused on this frame."""
+    return f"{links.write(scene, settings)}&frame={frame}"
 
 
 @dataclass

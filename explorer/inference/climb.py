@@ -90,6 +90,12 @@ def _climb(problem: Problem, start: str, seed: int) -> Climb:
     )
 
 
+def worst_pair(together: np.ndarray, exact: np.ndarray) -> tuple[int, int]:
+    """The first of the pairs whose co-clustering is furthest from exact, as the numbers are written."""
+    errors = np.abs(together.round(2) - exact.round(2))
+    return divmod(int(errors.argmax()), len(exact))
+
+
 def gaps(climb: Climb, log_evidence: float) -> np.ndarray:
     """The KL divergence, between the two numbers as they are written, so that the sum on screen is right."""
     return np.abs(round(log_evidence, 2) - climb.elbo.round(2))

@@ -58,6 +58,11 @@ export class Clock {
     this.playing = true;
   }
 
+  replay() {
+    this.seek(prefersStillness() ? this.last : 0);
+    this.playing = !prefersStillness();
+  }
+
   pause() {
     if (this.playing) this.glide(this.frame);
   }

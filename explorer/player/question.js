@@ -1,5 +1,4 @@
 // Predict, then reveal: the computed answer stays hidden until the student has picked one.
-import { button } from "./controls.js";
 import { h } from "./dom.js";
 
 const NO_PICK = -1;
@@ -8,8 +7,8 @@ export class Question {
   element = h("section", { class: "question", "aria-label": "Predict" });
   picked = null;
 
-  constructor(store) {
-    this.store = store;
+  constructor(stage) {
+    this.stage = stage;
   }
 
   update(spec) {
@@ -35,6 +34,12 @@ export class Question {
     return true;
   }
 
+  /** Opens the picture that answers the question. On a narrow screen it may have been scrolled away. */
+  show() {
+    this.stage.channel.visit(this.spec.show);
+    this.stage.panels.element.scrollIntoView({ block: "nearest" });
+  }
+
   render() {
     const { prompt, options } = this.spec;
     const choices = options.map((text, i) => h("button", { onclick: () => this.pick(i) }, text));
@@ -52,11 +57,7 @@ export class Question {
       { class: "inline" },
       h("button", { class: "quiet", onclick: () => this.pick(null) }, "Ask again"),
     );
-    if (show) {
-      const demonstration = button((spec) => this.store.change(spec.sets));
-      demonstration.update(show);
-      actions.prepend(demonstration.element);
-    }
+    if (show && this.stage.channel) actions.prepend(h("button", { onclick: () => this.show() }, "Show me"));
     const heading = h("strong", { class: right || !said ? "good" : "bad" }, verdict);
     return [h("p", { class: "why", tabindex: -1 }, heading, h("span", {}, why)), actions];
   }

@@ -27,12 +27,12 @@ export class Stage {
   /** Without a channel the page only plays, as it does in an exported file. */
   constructor(channel) {
     this.channel = channel;
-    this.store = new Store(channel);
+    this.store = new Store(channel, (name) => this.chosenAgain(name));
     this.presenter = new Presenter(this);
     this.navigation = new Navigation(this);
     this.controls = new Controls(this, "controls");
     this.tabs = new Controls(this, "tabs");
-    this.question = new Question(this.store);
+    this.question = new Question(this);
     this.panels = new Panels(this);
     this.transport = new Transport(this);
     const shown = [
@@ -114,6 +114,12 @@ export class Stage {
     this.transport.update(reply.run);
     this.navigation.takeaway?.update();
     this.shownFrame = this.clock.frame;
+    this.wake();
+  }
+
+  chosenAgain(setting) {
+    if (setting !== this.view?.timeline?.replayed_by) return;
+    this.clock.replay();
     this.wake();
   }
 

@@ -2,8 +2,10 @@
 export class Store {
   specs = {};
 
-  constructor(channel) {
+  /** `onRepeat(name)` is called when a setting is given the value that it already has. */
+  constructor(channel, onRepeat) {
     this.channel = channel;
+    this.onRepeat = onRepeat;
   }
 
   get(name) {
@@ -12,6 +14,7 @@ export class Store {
 
   set(name, value) {
     if (JSON.stringify(value) !== JSON.stringify(this.get(name))) this.change({ [name]: value });
+    else this.onRepeat(name);
   }
 
   change(changes) {

@@ -1,5 +1,6 @@
 """Scene 8. Chains from different starts should forget them, and agree with each other and with the truth."""
 
+import itertools
 from dataclasses import replace
 from functools import cache
 
@@ -8,7 +9,8 @@ import pandas as pd
 
 import ddcrp
 from ddcrp.diagnostics import MAX_R_HAT, r_hat
-from explorer.controls import Button, Hint
+from ddcrp.partitions import canonical
+from explorer.controls import Hint
 from explorer.equations import Equation, equation
 from explorer.inference.chains import (
     CHAINS,
@@ -30,7 +32,8 @@ from explorer.timelines import diagnostics
 from explorer.timelines.chains import chains_picture
 from explorer.timelines.diagnostics import series
 from explorer.timelines.posterior import spelled
-from explorer.view import Question, Readout, Timeline, Tone, View
+from explorer.view import Question, Readout, Timeline, Tone, View, link_to
+from explorer.wording import counted
 
 SEGMENTS = ddcrp.datasets.segments(200, 4, separation=4, seed=1)
 PRESETS = {
@@ -46,6 +49,9 @@ ABOUT = {
 }
 # Chains that pass every check while this far from the exact posterior are stuck in the same place.
 FOOLED = 0.3
+# The sticky problem's two likeliest partitions, and the checkpoint at which "Show me" finds chains in both.
+MIRRORED = np.array([[0, 0, 0, 0, 1, 1], [0, 0, 1, 1, 1, 1]])
+STUCK_FRAME = 10
 
 
 class Settings(SceneSettings):
@@ -79,7 +85,7 @@ def view(s: Settings, visit: Visit) -> View:
             "alpha",
             "trace",
             "cure",
-            Hint("moves='auto' splits and merges groups."),
+            Hint("They split and merge whole groups."),
             "seed",
         ],
         tabs="tab",
@@ -89,7 +95,7 @@ def view(s: Settings, visit: Visit) -> View:
         timeline=Timeline(
             len(sweeps), np.where(sweeps < 3, 0.7, 0.36), [f"Sweep {k:,}" for k in sweeps], key=key
         ),
-        caption=[caption(point) for point in run]
+        caption=[caption(point, s.trace) for point in run]
         or "Starting the chains. The first run compiles the sampler.",
         equation=live_equation(s.tab, run, sweeps),
         readouts=readouts(run),
@@ -121,15 +127,27 @@ def evidence(s: Settings, run: list[Checkpoint], truth: np.ndarray | None) -> li
     )
 
 
-def caption(point: Checkpoint) -> str:
+def caption(point: Checkpoint, trace: str) -> str:
     found = point.diagnosis
     if point.sweep == 0:
-        return "Four chains start from different partitions."
+        starts = len(np.unique(canonical(point.colours), axis=0))
+        return f"Four chains start from {counted(starts, 'partition')}."
     if found is None:
         return f"Warming up. The first {WARMUP} sweeps still remember the start, so they are not counted."
     if found.converged and found.total_variation > FOOLED:
         return f"The checks pass, yet the chains are {found.total_variation:.2f} from exact. Run longer."
-    return found.verdict
+    if trace == "n_tables" and count_hides_disagreement(point):
+        count = counted(int(point.traces["n_tables"][0, -1]), "table")
+        return f"Since warm-up, every chain has had {count}. Yet they disagree on who sits together."
+    return found.verdict.replace("Use moves='auto'", "Switch on the cure")
+
+
+def count_hides_disagreement(point: Checkpoint) -> bool:
+    """Whether the table count has not varied, though the chains flatly disagree about some pair."""
+    if point.diagnosis is None:
+        return False
+    counts = point.traces["n_tables"][:, WARMUP:]
+    return bool(np.ptp(counts) == 0 and np.ptp(point.diagnosis.together, axis=0).max() > 0.9)
 
 
 def written(values: np.ndarray, form: str) -> list[str]:
@@ -168,19 +186,28 @@ def readouts(run: list[Checkpoint]) -> list[Readout]:
     ]
 
 
+def stuck_in_mirror_images(seed: int) -> bool:
+    """Whether this seed's chains show what the question asks about. Many do, but it is a matter of chance."""
+    run = checkpoints(PRESETS["bad"], None, "links", seed)
+    point = next(itertools.islice(run, STUCK_FRAME, None))
+    partitions = np.unique(canonical(point.colours), axis=0)
+    unmoved = point.diagnosis is not None and np.isin(point.diagnosis.together.round(9), [0, 1]).all()
+    return bool(unmoved) and np.array_equal(partitions, MIRRORED)
+
+
 @cache
 def question() -> Question:
-    stuck = np.array([[0, 0, 0, 0, 1, 1], [0, 0, 1, 1, 1, 1]])
-    one, other = ddcrp.exact(*PRESETS["bad"].model).probability(stuck)
-    counts = np.repeat(stuck.max(axis=1, keepdims=True) + 1, SWEEPS, axis=1)
+    seed = next(filter(stuck_in_mirror_images, range(1000)))
+    one, other = ddcrp.exact(*PRESETS["bad"].model).probability(MIRRORED)
+    counts = np.repeat(MIRRORED.max(axis=1, keepdims=True) + 1, SWEEPS, axis=1)
     return Question(
         "Two chains are stuck in mirror-image partitions. Does their table count give them away?",
         ["Yes", "No"],
         answer=0 if r_hat(counts) > MAX_R_HAT else 1,
-        why=f"({spelled(stuck[0])}) and ({spelled(stuck[1])}) tie on counts, and on probability: "
+        why=f"({spelled(MIRRORED[0])}) and ({spelled(MIRRORED[1])}) tie on counts, and on probability: "
         f"{one:.2f} and {other:.2f}. Compare who sits together.",
-        show=Button(
-            "Show me", {"preset": "bad", "alpha": None, "cure": None, "trace": "n_tables", "tab": "pairs"}
+        show=link_to(
+            "convergence", Settings(preset="bad", trace="n_tables", tab="pairs", seed=seed), STUCK_FRAME
         ),
     )
 

@@ -10,7 +10,6 @@ from ddcrp import laws
 from ddcrp.arrays import Flags, Floats, Ints, Longs
 from ddcrp.distances import Time
 from ddcrp.partitions import canonical
-from explorer.controls import Button
 from explorer.decays import CRP, DECAYS, FAMILIES
 from explorer.equations import equation
 from explorer.handles import Move, Pick
@@ -20,11 +19,12 @@ from explorer.runs import Visit
 from explorer.scripts import moved_by_hand, program
 from explorer.settings import Edits, Integer, SceneSettings, Seed
 from explorer.timelines.colours import table_colours
+from explorer.timelines.crowding import tiers
 from explorer.timelines.histogram import histogram
 from explorer.timelines.link_graph import customer_names, link_graph
 from explorer.timelines.reach import reach, time_line
 from explorer.timelines.seatings import seatings
-from explorer.view import Question, Readout, Timeline, View
+from explorer.view import Question, Readout, Timeline, View, link_to
 from explorer.wording import number
 
 MOST_IN_A_ROW, LANES, CROWD = 60, 12, 500
@@ -55,7 +55,7 @@ def view(s: Settings, visit: Visit) -> View:
     room = seatings(colours, names, aspect=1.9)
     chances.size = tally.size = 1.2
     return View(
-        idea="Let a link's weight fall with distance, and tables become runs of neighbours.",
+        idea="Let a link's weight fall with distance, and neighbours tend to share a table.",
         about="A decay f turns the distance d to an earlier customer into a weight. That is the distance "
         "dependent CRP, or ddCRP.",
         controls=[
@@ -110,6 +110,8 @@ def graph(times: Floats, links: Ints, colours: Longs, names: list[str], chosen: 
         dots.y = 0.6 - (lanes + 0.5) / (lanes.max(axis=1, keepdims=True) + 1) * 1.1
         dots.fit = max(0.4, len(times) / 330) if len(times) <= CROWD else len(times) / 500
         hint = "Time runs left to right, and each table keeps to a lane"
+    else:
+        dots.y = tiers(times, width=0.8)
     # Links shorter than a dot is wide would be hidden anyway, and would slow the animation.
     hidden = len(times) > CROWD and np.abs(times[links] - times).mean() < len(times) / 200
     return Picture(
@@ -123,17 +125,22 @@ def caption(prior: ddcrp.Prior, times: Floats, who: int, together: Floats | None
     if allowed.sum() == 1:
         cause = "Nobody came before" if times.argmin() == who else "The window reaches nobody from"
         return f"{cause} {name}, so it can only link to itself and open a table."
-    alone = f"{subject} opens a table with probability {number(prior.link_probabilities(who)[who])}."
+    alone = f"{subject} opens a table with probability {uncertain(prior.link_probabilities(who)[who])}."
     if together is None:
         return f"{alone} To see who shares its table, take {MOST_FOR_PAIRS} customers or fewer."
     beyond = np.flatnonzero(~allowed & (times < times[who]) & (together > 0))
     if len(beyond):
         j = beyond[np.argsort(times[beyond])[-2:][0]]
-        chance = number(together[j])
+        chance = uncertain(together[j])
         return (
             f"{subject} cannot link to {names[j]}, yet chains of links join them with probability {chance}."
         )
     return f"{alone} Otherwise it joins the table of whoever it links to."
+
+
+def uncertain(probability: float) -> str:
+    """The probability of something that may fail to happen, which must not be rounded up to 1."""
+    return "over 0.999" if number(probability) == "1" else number(probability)
 
 
 @cache
@@ -145,9 +152,7 @@ def question() -> Question:
         list(options),
         answer=int(np.argmin([abs(value - chance) for value in options.values()])),
         why=f"D → C → B → A has probability ½ × ½ × ½ = {number(chance)}. A table outreaches the window.",
-        show=Button(
-            "Show me", {"decay": "window", "a": 1.5, "alpha": 1.0, "n": 4, "who": None, "moved": None}
-        ),
+        show=link_to("decay", Settings(decay="window", a=1.5, alpha=1.0, n=4)),
     )
 
 

@@ -9,7 +9,6 @@ import pandas as pd
 import ddcrp
 from ddcrp.partitions import tables
 from explorer.chances import chance
-from explorer.controls import Button
 from explorer.equations import Equation, equation
 from explorer.inference.problem import Problem
 from explorer.inference.steps import Shot, opening, outcome, reels, seconds, stride
@@ -20,7 +19,7 @@ from explorer.settings import Choice, Edits, SceneSettings, Seed
 from explorer.timelines.gibbs_step import REACH, Working, links_picture, working, working_picture
 from explorer.timelines.link_graph import customer_names
 from explorer.timelines.posterior import exact_bars
-from explorer.view import Question, Readout, Timeline, View
+from explorer.view import Question, Readout, Timeline, View, link_to
 
 # Each problem with the links that its chain starts from, which settle what the first cut does.
 PRESETS = {
@@ -29,6 +28,7 @@ PRESETS = {
     "sequential": (Problem((-1.9, -0.9, 2.2, 1.2, -1.5, 1.8), 0.3, 3.0), (0, 0, 1, 2, 3, 4)),
 }
 NAMES = customer_names(6)
+FIRST_CUT = 1  # The frame after the start.
 
 
 class Settings(SceneSettings):
@@ -161,7 +161,7 @@ def question() -> Question:
         ["One", "Two", "Three"],
         answer=pieces - 1,
         why="The other two links still join all three. Cutting a link on a cycle splits nothing.",
-        show=Button("Show me", {"preset": "cycle"}),
+        show=link_to("gibbs", Settings(preset="cycle"), FIRST_CUT),
     )
 
 

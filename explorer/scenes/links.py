@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 import ddcrp
 from ddcrp.arrays import Floats
 from ddcrp.partitions import tables
-from explorer.controls import Button
+from explorer.chances import chance
 from explorer.equations import Equation, equation
 from explorer.handles import Relink
 from explorer.marks import Arrows
@@ -18,13 +18,14 @@ from explorer.panels import Column, Picture
 from explorer.prior_controls import alpha_slider, draw_or_undo
 from explorer.runs import Visit
 from explorer.scripts import moved_by_hand, program
-from explorer.settings import Edits, Integer, SceneSettings, Seed
+from explorer.settings import Edits, Integer, SceneSettings, Seed, Toggle
 from explorer.theme import FAINT, MUTED
 from explorer.timelines.arrivals import Arrivals, arrivals
 from explorer.timelines.colours import table_colours
+from explorer.timelines.every_way import MOST_LISTED, Ways, every_way, ways_picture
 from explorer.timelines.link_graph import customer_names, link_graph
 from explorer.timelines.restaurant import restaurant
-from explorer.view import Question, Readout, Timeline, View
+from explorer.view import Question, Readout, Timeline, View, link_to
 
 Ints = NDArray[np.int64]
 
@@ -34,6 +35,7 @@ class Settings(SceneSettings):
     alpha = alpha_slider(1.0)
     seed = Seed(default=39, resets=["moved"])
     moved = Edits("Moved arrows", 0, 1999)
+    ways = Toggle("Show every way to link")
 
 
 def view(s: Settings, visit: Visit) -> View:
@@ -44,27 +46,34 @@ def view(s: Settings, visit: Visit) -> View:
     seated = story.seated()
     opened = np.concatenate([[0], np.cumsum(links == np.arange(s.n))])[seated]
     chances = [prior.link_probabilities(int(i)) for i in story.customer]
+    listable = 1 < s.n <= MOST_LISTED
+    ways = every_way(prior) if s.ways and listable else None
+    said = captions(story, links, names, moves)
+    readouts = [Readout("Tables", [str(count) for count in opened])]
+    above = graph(story, links, colours, names, chances)
+    if ways is None:
+        below = restaurant(colours, names, born=story.sits, aspect=4.6)
+    else:
+        above.y = (-0.9, 1)  # The picture is lower now, and its self-links need the same room.
+        below = ways_picture(ways, links, drawn_by=story.sits[-1])
+        said[-1] = one_table_caption(ways)
+        readouts.append(Readout("P(one table)", chance(ways.chance_of_one_table)))
     return View(
         idea="Each customer draws one link. Whoever is joined by links shares a table.",
         about="In the Chinese restaurant process (CRP), each customer picks a table. Here each picks a "
         "customer instead: any earlier one, or itself.\n"
         "Nobody chooses a table, yet tables appear, one for each self-link.",
-        controls=["n", "alpha", draw_or_undo("moved", moves)],
-        panels=Column(
-            [
-                graph(story, links, colours, names, chances),
-                restaurant(colours, names, born=story.sits, aspect=4.6),
-            ]
-        ),
+        controls=["n", "alpha", draw_or_undo("moved", moves), *(["ways"] if listable else [])],
+        panels=Column([above, below]),
         timeline=Timeline(
             story.frames,
             seconds=np.where(story.choosing, 0.7, 0.9 if story.choosing.any() else 0.25),
             labels=[f"{count} of {s.n} seated" for count in seated],
             key=s.seed,
         ),
-        caption=captions(story, links, names, moves),
+        caption=said,
         equation=link_chances(story, names, chances),
-        readouts=[Readout("Tables", [str(count) for count in opened])],
+        readouts=readouts,
         question=question(),
         results=lambda: pd.DataFrame({"customer": range(s.n), "link": links, "table": tables(links)}),
         script=lambda: script(s, moves),
@@ -128,24 +137,34 @@ def captions(story: Arrivals, links: Ints, names: list[str], moves: dict[int, in
         return f"{who} links to {target}, and so sits wherever {target} sits."
 
     middle = [caption(i, choosing) for i, choosing in zip(story.customer, story.choosing, strict=True)][1:-1]
-    end = "Now drag an arrow: its customer changes table, and so does everyone whose links lead to it."
+    end = "Now drag an arrow. Wherever its customer goes, everyone whose links lead to it goes too."
     if moves:
         i = next(reversed(moves))
-        end = f"You moved an arrow: {caption(i, False)} Everyone whose links lead to {names[i]} goes too."
+        end = (
+            f"You moved an arrow: {caption(i, False)} Everyone whose links lead to {names[i]} sits there too."
+        )
     return ["The restaurant is empty, and the customers are waiting to come in.", *middle, end]
+
+
+def one_table_caption(ways: Ways) -> str:
+    count = f"In {ways.one_table.sum()} of the {len(ways.links)}"
+    if np.allclose(ways.chances, ways.chances[0], rtol=1e-12, atol=0):
+        odds = 1 / ways.chance_of_one_table
+        return f"{count} equally likely ways, everyone shares one table. That is 1 in {odds:.0f}."
+    return f"{count} ways, everyone shares one table. The ways are equally likely only when α = 1."
 
 
 @cache
 def question() -> Question:
-    chance = np.exp(ddcrp.Prior.crp(4, 1.0).partition_log_prob([0, 0, 0, 0]))
+    together = np.exp(ddcrp.Prior.crp(4, 1.0).partition_log_prob([0, 0, 0, 0]))
     odds = [2, 4, 15, 24]
     return Question(
         "Four customers draw their links, with α = 1. How often do they all end up at one table?",
         [f"1 in {k}" for k in odds],
-        answer=odds.index(round(1 / chance)),
-        why=f"The probability is {chance:.2f}. Their links can fall in 1 × 2 × 3 × 4 = 24 equally likely "
-        f"ways, and in {24 * chance:.0f} of them nobody after A links to itself.",
-        show=Button("Show me", {"n": 4, "alpha": 1.0, "moved": None}),
+        answer=odds.index(round(1 / together)),
+        why=f"The probability is {together:.2f}. Their links can fall in 1 × 2 × 3 × 4 = 24 equally likely "
+        f"ways, and in {24 * together:.0f} of them nobody after A links to itself.",
+        show=link_to("links", Settings(n=4, alpha=1.0, ways=True)),
     )
 
 

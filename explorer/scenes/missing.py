@@ -21,11 +21,12 @@ from explorer.runs import Visit
 from explorer.settings import Integer, Numbers, SceneSettings
 from explorer.theme import ACCENT, MUTED, WARM
 from explorer.timed import Party
+from explorer.timelines.crowding import tiers
 from explorer.timelines.link_graph import customer_names
 from explorer.timelines.partition_bars import partition_bars
 from explorer.timelines.possible_links import possible_links
 from explorer.timelines.trading import time_axis
-from explorer.view import Question, Readout, Timeline, View
+from explorer.view import Question, Readout, Timeline, View, link_to
 
 NAMES = customer_names(5)
 
@@ -67,7 +68,7 @@ def view(s: Settings, visit: Visit) -> View:
         size=0.95 if s.n == 3 else 1.25,
     )
     return View(
-        idea="Take one customer away. Under the CRP the others don't notice. Under the ddCRP they do.",
+        idea="Take one customer away. Under the CRP the others don't notice. Under the ddCRP they can.",
         about="A law is marginally invariant if a customer you don't see might as well never have come.\n"
         "Under the CRP, the others' links make up for the loss exactly. Under a decay, nothing replaces a "
         "bridge between customers who are far apart.",
@@ -78,9 +79,15 @@ def view(s: Settings, visit: Visit) -> View:
             *([Button("Space them evenly", {"times": None})] if "times" in s.changed else []),
         ],
         panels=Column([Row([queue(s, "CRP", crp, MUTED), queue(s, "ddCRP", dd, ACCENT)]), bars]),
-        timeline=Timeline(3, [0, 1.4, 1.8], [f"With {name}", f"With {name}", f"Without {name}"], key=s.who),
+        timeline=Timeline(
+            3,
+            [0, 1.4, 1.8],
+            [f"With {name}", f"With {name}", f"Without {name}"],
+            key=s.who,
+            replayed_by="who",
+        ),
         caption=[
-            f"{name} is here, and links may pass through {name}. The bars show how the others sit.",
+            f"{name} is here, but unseen. The bars show how the others sit.",
             f"Now suppose that {name} never came. The others keep their times.",
             outcome(name, pair, decayed, dd.moved[-1]),
         ],
@@ -117,7 +124,8 @@ def neighbours(times: Sequence[float], who: int) -> tuple[int, int]:
 def queue(s: Settings, title: str, story: Absence, colour: int) -> Picture:
     missing = np.arange(s.n) == s.who
     gone, colours = np.outer([0, 0, 1], missing), np.where(missing, WARM, colour)
-    customers = Dots("customers", s.times, 0, 18, 0.4, NAMES[: s.n], np.outer([0, 1, 0], missing), gone)
+    y = tiers(s.times, width=0.5)
+    customers = Dots("customers", s.times, y, 18, 0.4, NAMES[: s.n], np.outer([0, 1, 0], missing), gone)
     customers.colour, customers.opacity, customers.names = colours, 1 - 0.6 * gone, NAMES[: s.n]
     customers.click, customers.drag = Pick("who"), Move("times", "x")
     links = possible_links(story.links, colours)
@@ -127,7 +135,7 @@ def queue(s: Settings, title: str, story: Absence, colour: int) -> Picture:
         apart = story.links * (1 - np.eye(s.n))
         links.text = percentages(apart.reshape(len(apart), -1))
         own = percentages(np.diagonal(story.links, axis1=1, axis2=2))
-        layers.append(Texts("own", s.times, 0, own, size=14, align="left", dx=25, dy=-36))
+        layers.append(Texts("own", s.times, y, own, size=14, align="left", dx=25, dy=-36))
     hint = "Click a customer to take it away" if colour == MUTED else "Drag a customer in time"
     return Picture(
         title.lower(), title, layers, (0.4, s.n + 0.6), (-0.55, 1), x_axis=time_axis(s.n), hint=hint
@@ -168,7 +176,7 @@ def question() -> Question:
         answer=int(moved == "0"),
         why=f"The total variation is {moved}. Links only point back in time, so none passes through the last "
         "customer.",
-        show=Button("Show me", {"n": 3, "decay": None, "scale": None, "alpha": None, "who": 2}),
+        show=link_to("missing", Settings(n=3, who=2)),
     )
 
 

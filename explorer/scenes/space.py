@@ -7,11 +7,10 @@ import pandas as pd
 
 import ddcrp
 from ddcrp import laws
-from ddcrp.arrays import Floats
+from ddcrp.arrays import Floats, Ints
 from ddcrp.decays import Exponential
 from ddcrp.distances import Euclidean
 from ddcrp.partitions import on_cycle, tables
-from explorer.controls import Button
 from explorer.decays import DECAYS
 from explorer.equations import equation
 from explorer.panels import Axis, Column, Picture, Row
@@ -24,19 +23,20 @@ from explorer.timelines.curves import Curve, log_curves
 from explorer.timelines.cycles import SIDE, Linking, linking, plane
 from explorer.timelines.link_graph import customer_names
 from explorer.timelines.seatings import seatings
-from explorer.view import Question, Readout, Timeline, View
+from explorer.view import Question, Readout, Timeline, View, link_to
 from explorer.wording import counted, number
 
 MOST = 300
 CLUMPS = [[0.4, 7.2], [1.8, 9.0], [2.8, 6.9], [7.8, 8.6], [9.4, 7.0], [3.9, 1.0], [6.2, 0.6], [5.4, 2.7]]
 MOST_EXACT = 8  # The library can do 10, but not for a whole curve while a customer is being dragged.
-ALPHAS = np.logspace(-6, 2, 17)
+LEAST_ALPHA = 1e-6
+ALPHAS = np.geomspace(LEAST_ALPHA, 100, 17)
 
 
 class Settings(SceneSettings):
     both = Toggle("Links go both ways", True)
     scale = Number(DECAYS["exponential"].label, 0.8, 0.1, 1000, log=True)
-    alpha = alpha_slider(0.01, 1e-6)
+    alpha = alpha_slider(0.01, LEAST_ALPHA)
     n = Integer("Customers", len(CLUMPS), 1, MOST, log=True, resets=["who"])
     who = Integer("Chosen customer", lambda s: min(2, s.n - 1), 0, lambda s: s.n - 1)
     seed = Seed(default=12)
@@ -53,7 +53,9 @@ def view(s: Settings, visit: Visit) -> View:
     mean, exact = mean_tables(prior), s.n <= MOST_EXACT or not s.both
     room = seatings(story.colours, names, aspect=2.3)
     return View(
-        idea="In space nobody comes first. Links go both ways, and any cycle closes a table.",
+        idea="In space nobody comes first. Links go both ways, and any cycle closes a table."
+        if s.both
+        else "With links only to earlier letters, the only cycle that can close a table is a self-link.",
         about="Follow the links from anyone, and you end up going round a cycle. Each table has exactly one.",
         controls=["both", "scale", "alpha", "n", draw_or_undo("moved", s.moved)],
         panels=Row(
@@ -63,7 +65,7 @@ def view(s: Settings, visit: Visit) -> View:
             ]
         ),
         timeline=Timeline(len(story.linked), 1.3, [f"{k} of {s.n} linked" for k in story.linked], key=s.seed),
-        caption=captions(story, names, s.both),
+        caption=captions(story, names, moral(s, prior, links)),
         equation=equation(
             r"f(d) = e^{-d / #scale} \qquad "
             r"P(#who \to \text{itself}) = \frac{#alpha}{#alpha + #total} = #own",
@@ -130,7 +132,7 @@ def against_alpha(s: Settings, points: Floats, mean: float) -> Picture:
     return picture
 
 
-def captions(story: Linking, names: list[str], both: bool) -> list[str]:
+def captions(story: Linking, names: list[str], moral: str) -> list[str]:
     def step(frame: int) -> str:
         if len(story.linked) <= len(names):
             return "Links merge tables. Each table ends up with one cycle, drawn in bold."
@@ -143,19 +145,28 @@ def captions(story: Linking, names: list[str], both: bool) -> list[str]:
         return f"{who} links to {target}, and their tables merge."
 
     count, selves = len(set(story.colours[-1])), int((story.links == np.arange(len(names))).sum())
-    moral = (
-        "Cycles close the rest, however small α is." if count > selves else "Shrink α, and cycles take over."
-    )
-    if len(names) == 1:
-        moral = "Alone, A has nobody else to link to."
-    if not both:
-        moral = "When links go only to earlier customers, the two are always equal."
     end = f"{counted(count, 'table')} and {counted(selves, 'self-link')}. {moral}"
     return [
         "Nobody has linked yet, so everyone sits alone.",
         *map(step, range(1, len(story.linked) - 1)),
         end,
     ]
+
+
+def moral(s: Settings, prior: ddcrp.Prior, links: Ints) -> str:
+    if not s.both:
+        return "When links go only to earlier customers, the two are always equal."
+    if s.n == 1:
+        return "Alone, A has nobody else to link to."
+    if has_longer_cycle(links):
+        return "Cycles close the rest, however small α is."
+    if has_longer_cycle(prior.replace(alpha=LEAST_ALPHA).sample(1, seed=s.seed).links[0]):
+        return "Shrink α, and longer cycles appear."
+    return "At this scale, even the smallest α on the slider gives this draw no longer cycle."
+
+
+def has_longer_cycle(links: Ints) -> bool:
+    return bool((on_cycle(links) & (links != np.arange(len(links)))).any())
 
 
 @cache
@@ -168,7 +179,7 @@ def question() -> Question:
         [str(count) for count in counts],
         answer=int(np.abs(np.log(counts / both)).argmin()),
         why=f"About {both:.0f}: neighbours close cycles without α. One-way links give {one:.1f}.",
-        show=Button("Show me", {"both": True, "scale": scale, "alpha": alpha, "n": n, "moved": None}),
+        show=link_to("space", Settings(both=True, scale=scale, alpha=alpha, n=n)),
     )
 
 

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 import ddcrp
-from explorer.controls import Button
 from explorer.equations import Equation, equation
 from explorer.inference.climb import (
     GIBBS_CHAINS,
@@ -21,6 +20,7 @@ from explorer.inference.climb import (
     compare,
     gaps,
     sampled,
+    worst_pair,
 )
 from explorer.inference.climb_captions import captions
 from explorer.inference.problem import Problem
@@ -30,8 +30,9 @@ from explorer.runs import Visit
 from explorer.settings import Choice, SceneSettings, Seed
 from explorer.theme import MUTED
 from explorer.timelines.coclustering import heat_picture
+from explorer.timelines.link_graph import customer_names
 from explorer.timelines.soft_links import ascent, soft_links
-from explorer.view import Question, Readout, Timeline, View
+from explorer.view import Question, Readout, Timeline, View, link_to
 from explorer.wording import counted, fixed
 
 VALUES = (-1.4, -2.2, -2.7, -3.3, 1.8, 2.9, 1.9, 0.4, 0.1)
@@ -150,17 +151,20 @@ def live_equation(found: Comparison | None) -> Equation:
 
 @cache
 def question() -> Question:
-    model, pair = PRESETS["sure"].model, (2, 4)
-    truth = ddcrp.exact(*model).coclustering()[pair]
-    said = ddcrp.variational(*model, start="singletons", tol=TOLERANCE).coclustering()[pair]
+    model = PRESETS["sure"].model
+    exact = ddcrp.exact(*model).coclustering()
+    fitted = ddcrp.variational(*model, start="singletons", restarts=1, tol=TOLERANCE).coclustering()
+    pair = worst_pair(fitted, exact)
+    one, other = (customer_names(len(exact))[i] for i in pair)
+    said = fitted[pair]
     return Question(
-        f"A group is torn between two tables: the posterior gives the first {truth:.0%}. "
-        "What will q give it?",
+        f"A group is torn between two tables: the posterior puts P({one} with {other}) at {exact[pair]:.2f}. "
+        "What will q give?",
         ["About half", "All or nothing"],
         answer=int(abs(said - 0.5) > 0.25),
-        why=f"It gives {said:.0%}. To change sides, several links must agree. "
+        why=f"It gives {said:.2f}. To change sides, several links must agree. "
         "Independent links cannot, so q picks one side.",
-        show=Button("Show me", {"preset": "sure", "start": None, "alpha": None}),
+        show=link_to("variational", Settings(preset="sure", start="singletons")),
     )
 
 

@@ -9,7 +9,7 @@ import ddcrp
 from ddcrp import laws
 from ddcrp.arrays import Floats, Ints, Longs
 from ddcrp.partitions import tables
-from explorer.controls import Button
+from explorer.chances import chance
 from explorer.equations import Equation, equation
 from explorer.handles import Pick
 from explorer.marks import Arrows
@@ -24,7 +24,7 @@ from explorer.timelines.link_graph import customer_names, link_graph
 from explorer.timelines.restaurant import restaurant
 from explorer.timelines.stacks import Step, since, stacks
 from explorer.timelines.weight_matrix import weight_matrix
-from explorer.view import Question, Readout, Timeline, View
+from explorer.view import Question, Readout, Timeline, View, link_to
 from explorer.wording import number
 
 MOST = 8
@@ -77,12 +77,19 @@ def view(s: Settings, visit: Visit) -> View:
         caption=captions(names[s.who], names[links[s.who]], weights[s.who, : s.who], gap),
         equation=largest_table(s, weights[s.who, : s.who], chances, crp, offered),
         readouts=[
-            Readout(f"{names[s.who]}'s gap to the CRP", f"{gap:.3f}", "good" if gap < ROUNDING else "plain")
+            gap_readout(names[s.who], gap),
+            Readout("Mean tables", f"{laws.expected_tables(prior):.2f}"),
+            Readout("Under the CRP", f"{laws.expected_tables(ddcrp.Prior.crp(s.n, s.alpha)):.2f}"),
         ],
         question=question(),
         results=lambda: pd.DataFrame(prior.link_probabilities(), columns=names).assign(link=links),
         script=lambda: script(s, weights),
     )
+
+
+def gap_readout(who: str, gap: float) -> Readout:
+    label = f"{who}'s gap to the CRP"
+    return Readout(label, "0", "good") if gap < ROUNDING else Readout(label, chance(gap))
 
 
 def graph(links: Ints, colours: Longs, names: list[str], chances: Floats, born: Longs) -> Picture:
@@ -143,7 +150,7 @@ def moral(who: str, row: Floats, gap: float) -> str:
     if gap < ROUNDING:
         return f"The stacks fill the CRP's outlines exactly. Now change a weight in {who}'s row."
     if np.ptp(row) == 0:
-        return f"{who}'s weights are still equal, so it acts as in a CRP with α divided by {row[0]:g}."
+        return f"{who}'s weights are all equal, so it acts as in a CRP with α divided by {row[0]:g}."
     return f"No longer the CRP: {who} now cares who is at a table, and not just how many."
 
 
@@ -158,7 +165,7 @@ def question() -> Question:
         answer=1 + int(np.sign(after - before)),
         why=f"Only ratios matter, so this is the CRP with α halved: {after:.2f} tables on average, "
         f"not {before:.2f}.",
-        show=Button("Show me", {"preset": "crp", "alpha": 1.0, "n": n, "edits": doubled}),
+        show=link_to("weights", Settings(preset="crp", alpha=1.0, edits=doubled)),
     )
 
 

@@ -10,11 +10,10 @@ from ddcrp import datasets
 from ddcrp.arrays import Floats
 from ddcrp.decays import Constant, Decay
 from ddcrp.language import Text
-from explorer.controls import Button
 from explorer.decays import DECAYS
 from explorer.equations import Equation, equation
-from explorer.marks import Lines, Texts
-from explorer.panels import Column, Picture, Row
+from explorer.marks import Dots, Layer, Lines, Texts
+from explorer.panels import Column, Layout, Picture, Row
 from explorer.prior_controls import alpha_slider, decay_menu, parameter_slider
 from explorer.runs import Visit
 from explorer.scripts import program
@@ -22,7 +21,7 @@ from explorer.settings import Integer, SceneSettings, Toggle
 from explorer.theme import MUTED
 from explorer.timelines.curves import Curve, log_curves
 from explorer.timelines.passage import origins, passage
-from explorer.view import Question, Readout, View
+from explorer.view import Question, Readout, View, link_to
 from explorer.wording import fixed, number
 
 PARAMETERS = np.geomspace(1, 3000, 29)
@@ -50,23 +49,23 @@ def view(s: Settings, visit: Visit) -> View:
     chance = np.exp(text.log_probabilities(decay, alpha)[i])
     crp_chance = np.exp(text.log_probabilities(Constant(), crp_alpha)[i])
     return View(
-        idea="A word just used is likely to be used again. A decay knows that, and the CRP cannot.",
+        idea="Shuffled, the speech has the same words but no bursts. Only a decay can tell the difference."
+        if s.shuffled
+        else "A word just used is likely to be used again. A decay knows that, and the CRP cannot.",
         about="Obama's 2016 State of the Union, less its small words. Each word copies an earlier one, "
         "or is drawn afresh from the usual frequencies G.",
         controls=["decay", "a", "word", "shuffled", "best", *([] if s.best else ["alpha"])],
         panels=Column(
             [
-                passage(words, i, lambda j: text.link_probabilities(decay, alpha, j)),
+                passages(s, decay, shared),
                 Row([origins(words, i, chances, crp), gains(s, shared, ours - theirs)], 1.85),
             ]
         ),
-        caption=caption(s, words[i], chance / crp_chance, alpha, crp_alpha),
-        equation=predictive(words, i, decay, alpha, chance),
-        readouts=[
-            Readout("log p, decay", fixed(ours)),
-            Readout("log p, CRP", fixed(theirs)),
-            Readout("Log ratio", fixed(ours - theirs), "good" if ours > theirs else "bad"),
-        ],
+        caption=shuffle_caption(decay, shared)
+        if s.shuffled
+        else caption(s, words[i], chance / crp_chance, alpha, crp_alpha),
+        equation=predictive(words, i, decay, alpha, chance, brief=s.shuffled),
+        readouts=readouts(s.shuffled, decay, shared),
         question=question(),
         results=lambda: pd.DataFrame({"parameter": PARAMETERS, **ratios(s.shuffled, shared)}),
         script=lambda: script(s.shuffled, shared),
@@ -96,6 +95,43 @@ def ratios(shuffled: bool, alpha: float | None) -> dict[str, Floats]:
     return {word: text.curve(family.make(1), PARAMETERS, alpha) - crp for word, family in DECAYS.items()}
 
 
+def passages(s: Settings, decay: Decay, shared: float | None) -> Layout:
+    """The page that holds the chosen word, and after a shuffle the same page of the speech as spoken."""
+
+    def page(shuffled: bool) -> Picture:
+        words, text = spoken(shuffled)
+        alpha = score(shuffled, decay, shared)[0]
+        return passage(words, s.word - 1, lambda j: text.link_probabilities(decay, alpha, j))
+
+    if not s.shuffled:
+        return page(False)
+    before, after = page(False), page(True)
+    vars(before.layers[0]).update(click=None, ring=0.0)
+    return Row(
+        [
+            replace(before, id="spoken", title="Before: as spoken", hint=before.title),
+            replace(after, title="After: shuffled", hint="Click a word"),
+        ],
+        after.size,
+    )
+
+
+def readouts(shuffled: bool, decay: Decay, shared: float | None) -> list[Readout]:
+    """After a shuffle, each shows its value before and after."""
+    orders = [False, True] if shuffled else [False]
+    ours = np.array([score(order, decay, shared)[1] for order in orders])
+    theirs = np.array([score(order, Constant(), shared)[1] for order in orders])
+
+    def written(values: Floats) -> str:
+        return " → ".join(fixed(value, 0 if shuffled else 2) for value in values)
+
+    return [
+        Readout("log p, decay", written(ours)),
+        Readout("log p, CRP", written(theirs)),
+        Readout("Log ratio", written(ours - theirs), "good" if ours[-1] > theirs[-1] else "bad"),
+    ]
+
+
 def gains(s: Settings, alpha: float | None, gain: float) -> Picture:
     by_decay = ratios(s.shuffled, alpha)
     curves = [
@@ -113,7 +149,39 @@ def gains(s: Settings, alpha: float | None, gain: float) -> Picture:
         Lines("crp", picture.x, [0, 0], 1.5, colour=MUTED),
         Texts("crp name", sum(picture.x) / 2, 0, "CRP", size=14, align="left", dx=8, dy=9, colour=MUTED),
     ]
-    return replace(picture, layers=[*zero, *picture.layers], size=1.55)
+    before = before_shuffle(s, alpha) if s.shuffled else []
+    return replace(picture, layers=[*zero, *before, *picture.layers], size=1.55)
+
+
+def before_shuffle(s: Settings, alpha: float | None) -> list[Layer]:
+    """The chosen decay's curve for the speech as spoken."""
+    gain = score(False, DECAYS[s.decay].make(s.a), alpha)[1] - score(False, Constant(), alpha)[1]
+    colour = COLOURS[s.decay]
+    return [
+        Lines("before", np.log10(PARAMETERS), ratios(False, alpha)[s.decay], 2.5, dashed=True, colour=colour),
+        Dots("then", np.log10([s.a]), gain, 8, hollow=1, colour=colour),
+        Texts(
+            "before name",
+            2.6,
+            ratios(False, alpha)[s.decay].max(),
+            "before the shuffle",
+            align="left",
+            dy=-4,
+            size=14,
+            colour=MUTED,
+        ),
+    ]
+
+
+def shuffle_caption(decay: Decay, shared: float | None) -> str:
+    change = score(True, decay, shared)[1] - score(False, decay, shared)[1]
+    amount = fixed(abs(change))
+    effect = (
+        "So is this decay's."
+        if amount == "0.00"
+        else f"The decay's {'rises' if change > 0 else 'falls'} by {amount}."
+    )
+    return f"The words are now in a random order, and the CRP's log p is what it was. {effect}"
 
 
 def caption(s: Settings, word: str, ratio: float, alpha: float, crp_alpha: float) -> str:
@@ -124,11 +192,13 @@ def caption(s: Settings, word: str, ratio: float, alpha: float, crp_alpha: float
     return f"{here} But a shared α may just suit the CRP badly."
 
 
-def predictive(words: list[str], i: int, decay: Decay, alpha: float, chance: float) -> Equation:
+def predictive(words: list[str], i: int, decay: Decay, alpha: float, chance: float, brief: bool) -> Equation:
+    """The `brief` form has only the numbers, which leaves room for wider readouts."""
     weights = decay(i - np.arange(i))
+    in_words = r"\frac{\alpha G + \text{weight on its uses}}{\alpha + \text{weight on all words}} = "
+    in_numbers = r"\frac{#fresh + #copies}{#alpha + #total} = #chance"
     return equation(
-        r"p = \frac{\alpha G + \text{weight on its uses}}{\alpha + \text{weight on all words}} = "
-        r"\frac{#fresh + #copies}{#alpha + #total} = #chance",
+        "p = " + ("" if brief else in_words) + in_numbers,
         fresh=number(alpha * speech().base[words[i]]),
         copies=number(weights[np.array(words[:i], dtype=str) == words[i]].sum()),
         alpha=number(alpha),
@@ -148,7 +218,7 @@ def question() -> Question:
         answer=list(options).index((abs(crp) > 1e-3, abs(decayed) > 1e-3)),
         why=f"The CRP is exchangeable: its log p moves by {abs(crp):.0f}. "
         f"Without bursts, the decay's falls by {decayed:.0f}.",
-        show=Button("Show me", {"decay": None, "a": None, "best": True, "shuffled": True}),
+        show=link_to("words", Settings(shuffled=True)),
     )
 
 

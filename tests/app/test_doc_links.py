@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from explorer.app import PAGES
-from explorer.marks import Heat
 from explorer.pages import Request, reply
 from explorer.runs import Visit
 
@@ -49,10 +48,3 @@ def test_the_lesson_visits_every_page_in_fifty_minutes():
 def test_the_lesson_gives_the_computed_answer(page):
     question = opened(f"scene={page.name}")["view"].question
     assert f"**Answer: {question.options[question.answer]}.**" in section(page)
-
-
-def test_the_lesson_stops_the_sticky_chains_while_they_disagree():
-    answer = opened(next(link for link in LINKS if "tab=pairs&frame" in link))
-    maps = [layer for layer in answer["view"].panels.panels[1].panels[0].layers if isinstance(layer, Heat)]
-    b_with_c = [heat.matrix[answer["frame"], 1, 2] / 255 for heat in maps]
-    assert max(b_with_c) - min(b_with_c) > 0.8

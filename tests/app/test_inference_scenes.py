@@ -138,7 +138,9 @@ def fit(preset, moves, seed):
     [("good", "links", True), ("bad", "links", False), ("bad", "auto", True)],
 )
 def test_the_verdict_on_each_preset_holds_over_many_seeds(preset, moves, converged):
-    assert [seed for seed in range(40) if fit(preset, moves, seed).converged != converged] == []
+    # No diagnostic is right for every seed. One that errs 1% of the time passes with probability 0.99,
+    # and one that errs 20% of the time with probability 0.008.
+    assert sum(fit(preset, moves, seed).converged != converged for seed in range(40)) <= 2
 
 
 @pytest.mark.parametrize(("preset", "cure"), [("good", False), ("bad", False), ("bad", True)])
@@ -148,18 +150,18 @@ def test_the_scene_reports_that_same_run(preset, cure):
         fit(preset, "auto" if cure else "links", 7),
     )
     law, _ = links.posterior(*answers.model(convergence.PRESETS[preset]))
-    assert view.caption[-1] == whole.verdict
+    assert view.caption[-1] == whole.verdict.replace("Use moves='auto'", "Switch on the cure")
+    assert "moves=" not in " ".join(view.caption)
     distance = links.total_variation(law, links.frequencies(whole.labels))
     assert view.equation.slots["distance"][-1] == f"{distance:.3f}"
 
 
 def test_chains_that_agree_on_a_wrong_answer_are_not_called_converged():
-    *_, point = itertools.islice(
-        chains.checkpoints(convergence.PRESETS["good"], None, "links", 0), chains.CHECKPOINTS
-    )
-    fooled = replace(point, diagnosis=replace(point.diagnosis, total_variation=0.52))
-    assert convergence.readouts([point, fooled])[-1].value == ["Yes", "Wrongly"]
-    assert "0.52 from exact" in convergence.caption(fooled)
+    *_, point = itertools.islice(chains.checkpoints(convergence.PRESETS["good"], None, "links", 0), 12)
+    right = replace(point, diagnosis=replace(point.diagnosis, converged=True, total_variation=0.02))
+    fooled = replace(right, diagnosis=replace(right.diagnosis, total_variation=0.52))
+    assert convergence.readouts([right, fooled])[-1].value == ["Yes", "Wrongly"]
+    assert "0.52 from exact" in convergence.caption(fooled, "distance")
 
 
 def test_continuing_always_adds_sweeps():

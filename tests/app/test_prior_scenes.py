@@ -69,7 +69,7 @@ def test_the_ends_of_the_controls_keep_every_dot_and_bar_in_view(scene, wanted):
 def test_with_no_weights_everyone_sits_alone():
     view = show(weights, preset="zero", alpha=0.01)
     assert view.results()["link"].tolist() == list(range(7))
-    assert "must link to itself" in view.caption[-1]
+    assert view.caption[-1] == "With no weight on anyone else, G must link to itself, whatever α is."
 
 
 def test_a_window_that_reaches_nobody_seats_everyone_alone():

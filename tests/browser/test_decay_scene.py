@@ -36,6 +36,17 @@ def test_dragging_a_customer_in_time_changes_the_exact_law(app):
     assert np.delete(shared, 1) == pytest.approx(np.delete(brute.coclustering(law)[1], 1))
 
 
+@pytest.mark.parametrize(("dragged", "onto"), [(2, 7), (7, 2)])
+def test_a_customer_dragged_onto_another_keeps_its_numbers_and_both_stay_in_reach(app, dragged, onto):
+    app.open("decay", frame=0).drag("graph", ("customers", dragged), ("customers", onto))
+    for who in (dragged, onto):
+        assert app.tap("graph", ("customers", who)).slot("who") == "ABCDEFGH"[who]
+    for row in ("link labels", "table labels"):
+        labels = app.marks("reach", row)
+        assert labels["opacity"] == [1] * 12
+        assert np.diff(sorted(labels["x"])).min() > 0.8
+
+
 def test_the_keyboard_chooses_and_moves_a_customer(app):
     app.open("decay", n=3, a=1).canvas("graph").focus()
     app.press("ArrowRight", "Enter", "ArrowRight", "Enter")

@@ -59,9 +59,9 @@ def test_the_total_variation_vanishes_at_both_ends(app):
     app.open("exchangeability", frame=2).set("tab", "size").seek(-1)
     assert app.slot("moved") == "0.186"
     assert app.set("scale", 0.1).slot("moved") == "9.08×10⁻⁵"
-    assert "sits alone" in app.text(".caption")
+    assert app.text(".caption").startswith("Self-links outweigh the rest")
     assert app.set("scale", 50).slot("moved") == "0.00419"
-    assert "nearly the CRP" in app.text(".caption")
+    assert app.text(".caption").startswith("The weights are nearly equal")
     assert app.marks("curve", "now")["y"] == pytest.approx([0.004191], abs=1e-6)
     app.tap("curve", (0, 0.1))
     assert (app.value("scale"), app.slot("moved")) == ("1", "0.186")
@@ -70,12 +70,28 @@ def test_the_total_variation_vanishes_at_both_ends(app):
 def test_the_search_for_the_worst_permutation(app):
     app.open("exchangeability", tab="size", frame=2).click(WORST).seek(-1)
     assert app.slot("moved") == "0.359"
-    assert "No permutation moves more" in app.text(".caption")
+    assert app.text(".caption").startswith("No permutation moves more than this one: 35.9%")
     app.set("n", 7)
     worst = float(app.slot("moved"))
     assert len(queue(app, "queue")) == 7
     assert worst > 0.359
     assert float(app.click("Shuffle").seek(-1).slot("moved")) < worst
+
+
+@pytest.mark.parametrize("n", [4, 6])
+@pytest.mark.parametrize("way", ["drag", "Shuffle", WORST])
+def test_the_permutation_survives_another_decay_and_every_tab(app, n, way):
+    app.open("exchangeability", tab="size", n=n, frame=2)
+    if way == "drag":
+        app.drag("queue", ("customers", 0), ("customers", 3))
+    else:
+        app.click(way)
+    chosen = queue(app.seek(-1), "queue")
+    app.page.get_by_text("Another decay or α").click()
+    assert queue(app.set("decay", "window").seek(-1), "queue") == chosen
+    for tab in ("trade", "many", "rename", "size"):
+        app.set("tab", tab)
+    assert queue(app.seek(-1), "queue") == chosen
 
 
 def test_more_customers(app):

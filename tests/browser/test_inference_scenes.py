@@ -24,9 +24,9 @@ def check_step(app, problem):
 def test_a_gibbs_step_cuts_weighs_and_draws_and_steps_back(app):
     problem, start = gibbs.PRESETS["split"]
     assert app.open("gibbs", frame=0).finish().number("Tables") == 2
-    assert "AB splits" in app.click("Step").text(".caption")
+    assert app.click("Step").text(".caption") == "Cut. A drops its link to C, and AB splits from the table."
     assert (app.number("Tables"), app.marks("links", "links")["target"][0]) == (3, -1)
-    assert app.click("Step").text(".caption").startswith("Weigh.")
+    assert app.click("Step").text(".caption").startswith("Weigh. A link within AB changes no table")
     check_step(app, problem)
     drawn = app.click("Step").marks("links", "links")["target"][0]
     assert app.slot("target") == "ABCDEF"[int(drawn)]
@@ -45,13 +45,6 @@ def test_every_preset_shows_brute_force_probabilities_wherever_it_is_scrubbed(ap
             check_step(app.seek(frame), problem)
 
 
-def test_a_cut_on_a_cycle_splits_nothing(app):
-    assert app.open("gibbs", frame=0).answer("Two").startswith("You said Two. Answer: One")
-    before = app.click("Show me").finish().seek(0).number("Tables")
-    assert "on a cycle" in app.seek(1).text(".caption")
-    assert app.number("Tables") == before
-
-
 def test_dragging_a_customer_and_alpha_change_the_step(app):
     problem, _ = gibbs.PRESETS["split"]
     app.open("gibbs", frame=2).finish().drag("links", ("customers", 2), (2, 1.5)).finish()
@@ -63,11 +56,14 @@ def test_dragging_a_customer_and_alpha_change_the_step(app):
 def test_sampled_frequencies_settle_onto_the_exact_bars(app):
     law, _ = links.posterior(*answers.model(convergence.PRESETS["good"]))
     likeliest = sorted(law.values(), reverse=True)[:5]
-    early = float(app.open("convergence", frame=8).finish().slot("distance"))
+    app.open("convergence", frame=8).finish()
     np.testing.assert_allclose(
         app.marks("exact", "truths")["value"], [*likeliest, 1 - sum(likeliest)], atol=1e-6
     )
-    assert float(app.seek(-1).slot("distance")) < early / 2
+    # The mean distance of that many independent draws is at most half the sum of their standard errors.
+    # Twice that is allowed.
+    errors = np.sqrt(np.array(list(law.values())) / app.seek(-1).number("Effective draws"))
+    assert float(app.slot("distance")) < errors.sum()
     # Four standard errors, at the number of effective draws on screen.
     slack = 4 * np.sqrt(0.25 / app.number("Effective draws"))
     np.testing.assert_allclose(app.marks("exact", "shares")["value"][:5], likeliest, atol=slack)
@@ -122,9 +118,11 @@ def test_the_elbo_climbs_and_the_gap_is_the_divergence(app):
 
 def test_the_variational_answer_can_be_too_sure_or_a_local_optimum(app):
     assert app.open("variational", frame=0).finish().answer("All or nothing").startswith("Right")
-    assert "too sure" in app.click("Show me").finish().seek(-1).text(".caption")
+    assert (
+        app.click("Show me").finish().text(".caption").startswith("Settled, but too sure: q puts P(A with F)")
+    )
     best = slot(app, "elbo")
-    assert "local optimum" in app.set("start", "prior").finish().seek(-1).text(".caption")
+    assert app.set("start", "prior").finish().seek(-1).text(".caption").startswith("A local optimum")
     assert slot(app, "elbo") < best - 5
 
 

@@ -82,7 +82,6 @@ def test_the_question_hides_its_answer_until_one_is_picked(app):
     assert all(part in verdict for part in ["Answer: 1 in 4", "0.25", "in 6 of them"])
     assert app.overflowing() == []
     assert app.click("Ask again").answer("1 in 4").startswith("Right")
-    assert app.click("Show me").value("n") == "4"
 
 
 @pytest.mark.parametrize(("n", "alpha"), [(1, 1), (2000, 0.01), (2000, 100), (26, 100)])

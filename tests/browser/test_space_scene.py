@@ -46,5 +46,5 @@ def test_cycles_keep_many_tables_when_alpha_is_tiny(app):
     app.click("Show me")
     labels = brute.tables([int(j) for j in app.marks("plane", "links")["target"]])
     assert (app.number("Self-links"), app.number("Longer cycles")) == (0, max(labels) + 1)
-    assert max(labels) > 10
+    assert 10 < max(labels) < 40
     assert brute.renumber(app.marks("restaurant", "guests")["colour"]) == labels

@@ -21,8 +21,9 @@ def by_table(app, weights, alpha):
 def test_equal_weights_add_up_to_the_crp_and_an_edit_breaks_that(app):
     weights = brute.crp_weights(7)
     app.open("weights", frame=4)
-    assert stacked(app) == pytest.approx([1 / 7, 3 / 7, 2 / 7, 1 / 7])
-    assert (app.slot("sum"), app.slot("crp"), app.number(GAP)) == ("0.429", "0.429", 0)
+    assert stacked(app) == pytest.approx(by_table(app, weights, 1))
+    largest = f"{max(stacked(app)):.3g}"
+    assert (app.slot("sum"), app.slot("crp"), app.number(GAP)) == (largest, largest, 0)
 
     app.drag("matrix", ("cells", 6 * COLUMNS), ("cells", 5 * COLUMNS))
     weights[6, 0] = float(app.slot("total")) - 5
@@ -55,4 +56,4 @@ def test_doubling_the_weights_halves_alpha(app):
     assert "Answer: Fewer" in why
     assert f"{sum(0.5 / (0.5 + i) for i in range(7)):.2f} tables" in why
     assert app.click("Show me").slot("total") == "12"
-    assert "α divided by 2" in app.text(".caption")
+    assert app.text(".caption") == "G's weights are all equal, so it acts as in a CRP with α divided by 2."

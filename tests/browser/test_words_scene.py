@@ -34,5 +34,9 @@ def test_choosing_a_word_shows_where_it_came_from(app):
 def test_shuffling_undoes_the_gain_and_leaves_the_crp_alone(app):
     assert "Right: Decay" in app.open("words").answer("Decay")
     app.click("Show me")
-    assert app.number("log p, CRP") == -19807.27
-    assert app.number("Log ratio") < 0
+    assert app.readout("log p, CRP") == "−19,807 → −19,807"
+    assert app.readout("Log ratio") == "151 → −64"
+    assert app.text("[data-panel=spoken] h2") == "Before: as spoken"
+    assert app.text("[data-panel=passage] h2") == "After: shuffled"
+    assert app.marks("gains", "then")["y"] == pytest.approx([150.51], abs=0.01)
+    assert app.set("shuffled", False).readout("Log ratio") == "150.51"

@@ -36,7 +36,7 @@ def view(s: Settings) -> View:
     )
     steps = ["First order", *(f"Shuffle {k} of {SHUFFLES}" for k in range(1, SHUFFLES + 1))]
     return View(
-        idea="One partition, many orders: the CRP gives one answer, and the ddCRP many.",
+        idea="One partition, many orders: the CRP gives one answer, and the ddCRP can give many.",
         about="The customers keep their tables and trade times, again and again.",
         controls=["crowd", "pattern", Button("New shuffles", next_shuffle(s)), *decay_controls()],
         panels=Column([queue(orders, labels), plot(crp, dd)]),
@@ -109,7 +109,7 @@ def verdict(first: float, now: float) -> str:
             "Impossible under the ddCRP: someone cannot reach any earlier tablemate. The CRP has not moved."
         )
     if math.isclose(first, now, abs_tol=1e-9):
-        return "This order is exactly as likely as the first, under both laws."
+        return "This order is as likely as the first, under both laws."
     if now < first:
         return "Less likely under the ddCRP than in the first order. The CRP has not moved."
     return "More likely under the ddCRP than in the first order. The CRP has not moved."

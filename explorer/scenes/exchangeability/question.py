@@ -4,21 +4,20 @@ from functools import cache
 
 import ddcrp
 from explorer.chances import chance
-from explorer.controls import Button
+from explorer.scenes.exchangeability.settings import Settings
 from explorer.timed import Party
-from explorer.view import Question
+from explorer.view import Question, link_to
 
 
 @cache
 def question() -> Question:
     prior = Party((1, 2, 3, 4), ddcrp.decays.Exponential(1.0), 1.0).prior
     usual, narrow = ddcrp.exchangeability.total_variation_curve(prior, [0, 2, 1, 3], [1.0, 0.1])
-    start = dict.fromkeys(["decay", "alpha", "n", "shuffle"])
     return Question(
-        "Narrow the decay's scale from 1 to 0.1. Does swapping B and C now matter more, or less?",
+        "Narrow the decay's scale from 1 to 0.1. Does swapping B and C cause more total variation, or less?",
         ["More", "As much", "Less"],
         answer=0 if narrow > usual else 1 if narrow == usual else 2,
         why=f"The total variation falls from {chance(usual)} to {chance(narrow)}: nearly everyone sits "
         "alone, in any order.",
-        show=Button("Show me", {"tab": "size", **start, "scale": 0.1}),
+        show=link_to("exchangeability", Settings(tab="size", scale=0.1)),
     )

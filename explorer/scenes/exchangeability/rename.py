@@ -33,11 +33,7 @@ def view(s: Settings) -> View:
         controls=["shuffle", *decay_controls()],
         panels=Column([queue(s, orders + 1, labels), bars]),
         timeline=before_and_after(s),
-        caption=[
-            f"Each customer wears a name tag. This partition is called ({old}).",
-            "They trade name tags, and keep their times.",
-            f"The same people at the same tables are now called ({new}). No bar has moved.",
-        ],
+        caption=[f"Each customer wears a name tag. This partition is called ({old}).", *trade(s, old, new)],
         equation=equation(
             r"P_\text{old names}(#old) = #before \qquad P_\text{new names}(#new) = #after",
             old=old,
@@ -49,6 +45,20 @@ def view(s: Settings) -> View:
         results=lambda: results(crp, dd),
         script=lambda: script(s),
     )
+
+
+def trade(s: Settings, old: str, new: str) -> list[str]:
+    """The captions of the last two frames."""
+    if s.nobody_moves:
+        return [
+            "Everyone keeps their name tag.",
+            "No tag has moved. Shuffle, or drag a name onto another customer.",
+        ]
+    when = "still" if new == old else "now"
+    return [
+        "They trade name tags, and keep their times.",
+        f"The same people at the same tables are {when} called ({new}). No bar has moved.",
+    ]
 
 
 def renamed(party: Party, order: Longs) -> ddcrp.Exact:

@@ -7,7 +7,7 @@ import numpy as np
 import ddcrp
 from ddcrp.arrays import Longs
 from explorer.controls import Button, Control, Inline
-from explorer.decays import DECAYS
+from explorer.decays import DECAYS, Family
 from explorer.prior_controls import ALONE_TO_CRP, FOLDED_DECAY, alpha_slider, decay_menu, parameter_slider
 from explorer.settings import Choice, Integer, Numbers, SceneSettings, Seed
 from explorer.timed import Party
@@ -19,8 +19,16 @@ TABLES = 3
 
 
 class Times(Numbers):
+    """A permutation of four customers or of `n`. It is kept while a tab shows a party of the other size."""
+
+    def __init__(self) -> None:
+        super().__init__("Times", first_times, 1, ddcrp.exchangeability.MAX_SEARCH)
+        self.details["sizes"] = lambda s: (4, s.n)
+
     def check(self, value: object) -> tuple[float, ...]:
         times = super().check(value)
+        if len(times) not in self.details["sizes"]:
+            raise ValueError("it has the wrong number of values")
         if sorted(times) != list(range(1, len(times) + 1)):
             raise ValueError("it must give each time to one customer")
         return times
@@ -38,12 +46,16 @@ def party_size(s: "Settings") -> int:
     return s.n if s.tab == "size" else 4
 
 
+def searched_family(s: "Settings") -> Family:
+    return DECAYS[s.decay if s.searched_decay == "current" else s.searched_decay]
+
+
 def first_times(s: "Settings") -> Longs:
     """The times before any dragging: the worst order, a shuffle, or the middle two swapped."""
     n = party_size(s)
     if s.searched:
         scale, alpha = s.searched
-        return 1 + worst(Party(tuple(range(1, n + 1)), DECAYS[s.decay].make(scale), alpha))
+        return 1 + worst(Party(tuple(range(1, n + 1)), searched_family(s).make(scale), alpha)).order
     order = np.arange(n)
     if s.shuffle:
         rng = np.random.default_rng(s.shuffle)
@@ -75,10 +87,11 @@ class Settings(SceneSettings):
     alpha = alpha_slider(1.0)
     partition = Integer("Partition", TWO_PAIRS, 0, 14)
     n = Integer("Customers", 4, 1, ddcrp.exchangeability.MAX_SEARCH, resets=["times"])
-    shuffle = Seed("Shuffle", resets=["times", "searched"])
-    # The scale and α of the last search, so that its permutation holds still while the sliders move.
+    shuffle = Seed("Shuffle", resets=["times", "searched", "searched_decay"])
+    # The scale, α and decay of the last search, so that its permutation holds still while they change.
     searched = Numbers("Search", [], 0.01, WIDEST, width=2, most=1)
-    times = Times("Times", first_times, 1, party_size, count=party_size)
+    searched_decay = Choice("Search's decay", "current", {word: word for word in ("current", *ALONE_TO_CRP)})
+    times = Times()
     crowd = Integer("Customers", 12, 1, 300, log=True, resets=["seating"])
     pattern = Choice(
         "Who sits together",
@@ -95,25 +108,39 @@ class Settings(SceneSettings):
         return Party(tuple(range(1, n + 1)), DECAYS[self.decay].make(self.scale), self.alpha)
 
     @property
+    def new_times(self) -> Longs:
+        """Each customer's time after the trade."""
+        return (
+            np.array(self.times, dtype=np.int64) if len(self.times) == party_size(self) else first_times(self)
+        )
+
+    @property
     def order(self) -> Longs:
         """Customer i takes the time that customer `order[i]` had."""
-        return np.array(self.times, dtype=np.int64) - 1
+        return self.new_times - 1
+
+    @property
+    def nobody_moves(self) -> bool:
+        return bool((self.order == np.arange(len(self.order))).all())
 
     @property
     def at_worst(self) -> bool:
-        return self.searched == (self.scale, self.alpha) and "times" not in self.changed
+        searched_here = (
+            self.searched == (self.scale, self.alpha) and searched_family(self) is DECAYS[self.decay]
+        )
+        return searched_here and np.array_equal(self.order, worst(self.party).order)
 
 
 @lru_cache(maxsize=256)
-def worst(party: Party) -> Longs:
-    return ddcrp.exchangeability.worst_permutation(party.prior).order
+def worst(party: Party) -> ddcrp.exchangeability.Violation:
+    return ddcrp.exchangeability.worst_permutation(party.prior)
 
 
 def order_controls(s: Settings) -> list[Control]:
-    unmoved = list(range(1, len(s.times) + 1))
-    search = {**next_shuffle(s), "searched": [s.scale, s.alpha]}
+    unmoved = list(range(1, len(s.order) + 1))
+    search = {**next_shuffle(s), "searched": [s.scale, s.alpha], "searched_decay": s.decay}
     return [
-        Inline(["shuffle", Button("Put them back", {"times": unmoved}, disabled=list(s.times) == unmoved)]),
+        Inline(["shuffle", Button("Put them back", {"times": unmoved}, disabled=s.nobody_moves)]),
         Button("Find the permutation that changes\u00a0it\u00a0most", search, disabled=s.at_worst),
     ]
 

@@ -22,7 +22,7 @@ from explorer.scenes.exchangeability.settings import (
     decay_controls,
     order_controls,
 )
-from explorer.scenes.exchangeability.trade import who_moves
+from explorer.scenes.exchangeability.trade import other_orders, who_moves
 from explorer.theme import ACCENT, INK, MUTED
 from explorer.timed import Party
 from explorer.timelines.curves import Curve, log_curves
@@ -70,7 +70,7 @@ def curve(decay: str, alpha: float, order: tuple[int, ...]) -> tuple[Floats, Flo
 
 
 def queue(s: Settings) -> Picture:
-    parties = [s.party, s.party, s.party.at(s.times)]
+    parties = [s.party, s.party, s.party.at(s.new_times)]
     times = np.array([party.times for party in parties])
     movers = times[0] != times[-1]
     customers = hoppers(times, customer_names(s.n), np.where(movers, ACCENT, MUTED))
@@ -117,16 +117,16 @@ def ends(left: float, right: float, top: float) -> list[Layer]:
 
 
 def meaning(s: Settings, moved: float, alone: float, from_crp: float) -> str:
-    if (s.order == np.arange(s.n)).all():
+    if s.nobody_moves:
         return "One customer has nobody to trade with." if s.n == 1 else who_moves(s)
     if alone > 0.95:
         return (
             "Self-links outweigh the rest, so nearly everyone sits alone. That looks the same in any order."
         )
-    if from_crp < 0.05:
+    if from_crp < 0.05 and s.party.decay(s.n - 1) > 0.9:
         return "The weights are nearly equal, so this is nearly the CRP, which is exchangeable."
     if gap(moved) == "0":
-        return "This permutation happens to leave the law as it was. Another may not."
+        return f"No probability has moved. {other_orders(s)}"
     share = f"{100 * moved:.3g}% of the probability to other partitions"
     return (
         f"No permutation moves more than this one: {share}."

@@ -16,6 +16,7 @@ from explorer.scenes.exchangeability.settings import (
     before_and_after,
     decay_controls,
     order_controls,
+    worst,
 )
 from explorer.theme import ACCENT, MUTED
 from explorer.timed import Party, seating_links
@@ -30,7 +31,7 @@ BELOW = 58  # Pixels from a customer to its factor, which clears its self-link.
 
 
 def view(s: Settings) -> View:
-    parties = [s.party, s.party, s.party.at(s.times)]
+    parties = [s.party, s.party, s.party.at(s.new_times)]
     crp, dd = [ddcrp.exact(p.crp.prior) for p in parties], [ddcrp.exact(p.prior) for p in parties]
     labels = dd[0].labels[s.partition]
     tables = partition_name(labels, NAMES)
@@ -51,9 +52,9 @@ def view(s: Settings) -> View:
         panels=Column([Row(workings), bars]),
         timeline=before_and_after(s),
         caption=[
-            f"The arrows are the links that make the partition {name}. Their probabilities multiply.",
+            f"The arrows are the links that can make {name}. Add up each customer's, and multiply the sums.",
             who_moves(s),
-            outcome(s.order, name, decayed, moved[-1]),
+            outcome(s, name, decayed, moved[-1]),
         ],
         equation=equation(
             r"P_\text{CRP}(#tables) = #crp \qquad P_\text{ddCRP}(#tables) = #ddcrp",
@@ -97,13 +98,21 @@ def who_moves(s: Settings) -> str:
     return f"Of all the permutations, this one changes the law most: {movers}" if s.at_worst else movers
 
 
-def outcome(order: Longs, name: str, chances: Floats, moved: float) -> str:
+def other_orders(s: Settings) -> str:
+    """One permutation that changes nothing does not make a law exchangeable."""
+    most = gap(worst(s.party).total_variation)
+    if most == "0":
+        return "With these settings, no permutation changes the ddCRP's law."
+    return f"But another permutation changes the ddCRP's law, by a total variation of {most}."
+
+
+def outcome(s: Settings, name: str, chances: Floats, moved: float) -> str:
     before, after = chances[0], chances[-1]
-    if (order == np.arange(len(order))).all():
+    if s.nobody_moves:
         return "Nobody has moved. Shuffle, or drag a customer onto another."
     if gap(moved) == "0":
-        return "Neither law has changed: with this decay, the order does not matter."
-    if np.isclose(before, after, rtol=1e-9, atol=0):
+        return f"Neither law has changed. {other_orders(s)}"
+    if np.isclose(before, after, rtol=1e-12, atol=0):
         return f"The CRP's bars stay still. Under the ddCRP {name} is unchanged, but not every partition is."
     if not (before and after):
         return f"The CRP's bars stay still. Under the ddCRP, {name} is now {'' if after else 'im'}possible."
