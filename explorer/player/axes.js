@@ -1,23 +1,35 @@
+// @ts-check
 // A picture's axes.
+
+/** @import { Space } from "./space.js" */
+/** @import { Axis, PictureSpec } from "./types.js" */
+
 const SIZE = 13.5;
 
-/** The room that the axes need on the left and below. */
+/**
+ * The room that the axes need on the left and below.
+ * @param {PictureSpec} spec
+ * @param {number} zoom
+ */
 export function axisMargins({ x_axis, y_axis, y }, zoom) {
-  const longest = y_axis ? Math.max(0, ...ticksOf(y_axis, y[0], y[1], 5).map(([, name]) => name.length)) : 0;
+  const ticks = y_axis ? ticksOf(y_axis, y[0], y[1], 5) : [];
+  const longest = Math.max(0, ...ticks.map(({ name }) => name.length));
   const left = y_axis ? 4 + longest * 7.2 + (y_axis.label ? 20 : 0) : 0;
   return [left * zoom, (x_axis ? 14 + (x_axis.label ? 17 : 0) : 0) * zoom];
 }
 
+/** @param {Axis} axis @param {number} from @param {number} to @param {number} wanted */
 function ticksOf({ ticks, names }, from, to, wanted) {
   const [low, high] = [Math.min(from, to), Math.max(from, to)];
-  const all = [...(ticks ?? roundNumbers(low, high, wanted))].map((value, i) => [
+  const all = [...(ticks ?? roundNumbers(low, high, wanted))].map((value, i) => ({
     value,
-    names?.[i] ?? written(value),
-  ]);
+    name: names?.[i] ?? written(value),
+  }));
   const slack = (high - low) * 1e-6;
-  return all.filter(([value]) => value >= low - slack && value <= high + slack);
+  return all.filter(({ value }) => value >= low - slack && value <= high + slack);
 }
 
+/** @param {number} low @param {number} high @param {number} wanted */
 function roundNumbers(low, high, wanted) {
   const rough = (high - low) / Math.max(2, wanted);
   if (!(rough > 0 && Number.isFinite(rough))) return [];
@@ -28,8 +40,10 @@ function roundNumbers(low, high, wanted) {
   return Array.from({ length: Math.floor(high / step + 1e-9) - first + 1 }, (_, i) => (first + i) * step);
 }
 
+/** @param {number} value */
 const written = (value) => String(Number(value.toPrecision(12))).replace("-", "−");
 
+/** @param {CanvasRenderingContext2D} ctx @param {PictureSpec} spec @param {Space} space */
 export function drawAxes(ctx, { x_axis, y_axis }, space) {
   const { left, right, top, bottom, zoom, inks } = space;
   const style = { size: SIZE * zoom, colour: inks.muted };
@@ -40,7 +54,7 @@ export function drawAxes(ctx, { x_axis, y_axis }, space) {
     ctx.moveTo(left, bottom);
     ctx.lineTo(right, bottom);
     let free = -Infinity;
-    for (const [value, name] of ticksOf(x_axis, low.x, high.x, (right - left) / (80 * zoom))) {
+    for (const { value, name } of ticksOf(x_axis, low.x, high.x, (right - left) / (80 * zoom))) {
       const [px, half] = [space.px(value), name.length * 3.6 * zoom];
       ctx.moveTo(px, bottom);
       ctx.lineTo(px, bottom + 4 * zoom);
@@ -51,7 +65,7 @@ export function drawAxes(ctx, { x_axis, y_axis }, space) {
     space.write(ctx, x_axis.label, (left + right) / 2, bottom + 30 * zoom, style);
   }
   if (y_axis) {
-    for (const [value, name] of ticksOf(y_axis, low.y, high.y, Math.min(5, (bottom - top) / (34 * zoom)))) {
+    for (const { value, name } of ticksOf(y_axis, low.y, high.y, Math.min(5, (bottom - top) / (34 * zoom)))) {
       ctx.moveTo(left, space.py(value));
       ctx.lineTo(right, space.py(value));
       space.write(ctx, name, left - 6 * zoom, space.py(value), { ...style, align: "right" });

@@ -1,9 +1,16 @@
+// @ts-check
 // A Plotly panel. The playhead is a line laid over the chart, so that playing does not redraw it.
 import { h, load } from "./dom.js";
 import { atFrame } from "./payload.js";
 import { FONT, lerp } from "./space.js";
 
+/** @import { Clock } from "./clock.js" */
+/** @import { Stage } from "./stage.js" */
+/** @import { Theme } from "./theme.js" */
+/** @import { ChartSpec } from "./types.js" */
+
 const CONFIG = { displayModeBar: false, showTips: false };
+/** @type {Promise<unknown> | null} */
 let loading = null;
 
 /** Plotly takes a second to parse, so it waits until the pictures have been painted. */
@@ -11,22 +18,29 @@ function plotly() {
   loading ??= globalThis.Plotly
     ? Promise.resolve()
     : new Promise((resolve) => setTimeout(resolve, 60)).then(() =>
-        load("script", { src: new URL("plotly.min.js", import.meta.url) }),
+        load("script", { src: new URL("plotly.min.js", import.meta.url) }).catch(() => {
+          // The connection was lost, so the next view asks again.
+          loading = null;
+        }),
       );
   return loading;
 }
 
 export class Chart {
+  /** @type {HTMLElement & {_fullLayout?: any}} Plotly keeps the layout on the element. */
   plot = h("div", { class: "plot" });
   cursor = h("div", { class: "cursor", hidden: true });
   element = h("div", { class: "chart", role: "img" }, this.plot, this.cursor);
   readyAt = 0;
+  stale = false;
+  /** @type {number | null} The frame that was last drawn. */
+  frame = null;
 
+  /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
     this.observer = new ResizeObserver(() => this.redraw());
     this.observer.observe(this.element);
-    plotly().then(() => this.redraw());
   }
 
   dispose() {
@@ -34,8 +48,10 @@ export class Chart {
     globalThis.Plotly?.purge(this.plot);
   }
 
+  /** @param {ChartSpec} spec */
   update(spec) {
     this.spec = spec;
+    if (!globalThis.Plotly) plotly().then(() => this.redraw());
     this.element.ariaLabel = `Chart: ${atFrame(spec.title, 0)}`;
     this.stale = true;
     // The pictures are painted first.
@@ -47,7 +63,10 @@ export class Chart {
     this.stage.wake();
   }
 
-  /** Returns true while it has drawing left to do. */
+  /**
+   * Returns true while it has drawing left to do.
+   * @param {Clock} clock
+   */
   show({ time, frame }) {
     this.stale ||= frame !== this.frame && Object.keys(this.spec.frames).length > 0;
     if (!this.element.clientWidth) return false;
@@ -61,6 +80,7 @@ export class Chart {
     return this.stale;
   }
 
+  /** @param {number} frame */
   render(frame) {
     const began = performance.now();
     const { figure, frames } = this.spec;
@@ -116,6 +136,7 @@ export class Chart {
     return { layout };
   }
 
+  /** @param {number} time */
   placeCursor(time) {
     const { cursor, reveal } = this.spec;
     const { xaxis, _size: area } = this.plot._fullLayout ?? {};
@@ -128,7 +149,12 @@ export class Chart {
   }
 }
 
-/** A copy with each var(--name) replaced by that colour. */
+/**
+ * A copy with each var(--name) replaced by that colour.
+ * @param {any} value
+ * @param {Theme} theme
+ * @returns {any}
+ */
 function themed(value, theme) {
   if (typeof value === "string") return theme.named[/^var\(--(.+)\)$/.exec(value)?.[1]] ?? value;
   if (Array.isArray(value)) return value.map((item) => themed(item, theme));
@@ -136,6 +162,7 @@ function themed(value, theme) {
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, themed(item, theme)]));
 }
 
+/** @param {Record<string, any>} trace @param {Record<string, any>} attributes @param {number} frame */
 function withFrame(trace, attributes = {}, frame) {
   for (const [name, values] of Object.entries(attributes)) trace[name] = atFrame(values, frame);
   return trace;

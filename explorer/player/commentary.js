@@ -1,6 +1,9 @@
+// @ts-check
 // The words and numbers under the pictures, which follow the playhead: caption, equation and readouts.
 import { h, setText } from "./dom.js";
 import { atFrame } from "./payload.js";
+
+/** @import { View } from "./types.js" */
 
 export class Commentary {
   caption = h("p", { class: "caption" });
@@ -9,7 +12,11 @@ export class Commentary {
   numbers = h("div", { class: "numbers" }, this.equation, this.readouts);
   element = h("div", { class: "commentary" }, this.caption, this.numbers);
 
-  /** The new view's words are filled in at once, so that they are never blank until the next paint. */
+  /**
+   * The new view's words are filled in at once, so that they are never blank until the next paint.
+   * @param {View} view
+   * @param {number} frame
+   */
   update(view, frame) {
     this.view = view;
     this.caption.hidden = !view.caption.length;
@@ -25,6 +32,7 @@ export class Commentary {
     this.show(frame);
   }
 
+  /** @param {string} mathml */
   typeset(mathml) {
     this.equation.innerHTML = this.mathml = mathml;
     // A true italic, so that the look does not depend on the viewer having a mathematical font.
@@ -33,6 +41,7 @@ export class Commentary {
     }
   }
 
+  /** @param {number} frame */
   show(frame) {
     const { caption, equation, readouts } = this.view;
     setText(this.caption, atFrame(caption, frame));

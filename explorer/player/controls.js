@@ -1,22 +1,30 @@
+// @ts-check
 // The controls of controls.py and settings.py. Each is an element with an update(spec).
 import { download, h, Pool, setChildren, setText } from "./dom.js";
 import { slider } from "./slider.js";
+
+/** @import { Stage } from "./stage.js" */
+/** @import { Store } from "./store.js" */
+/** @import { ControlSpec } from "./types.js" */
 
 const LETTERS_THAT_FIT = 34;
 
 export class Controls {
   pool = new Pool();
 
+  /** @param {Stage} stage @param {string} className */
   constructor(stage, className) {
     this.stage = stage;
     this.element = h("div", { class: className });
   }
 
+  /** @param {(string | ControlSpec)[]} specs */
   update(specs) {
     this.fill(this.element, specs);
     this.pool.sweep();
   }
 
+  /** @param {HTMLElement} parent @param {(string | ControlSpec)[]} specs */
   fill(parent, specs) {
     setChildren(
       parent,
@@ -24,6 +32,7 @@ export class Controls {
     );
   }
 
+  /** @param {string | ControlSpec} spec @returns {HTMLElement} */
   place(spec) {
     const { store } = this.stage;
     if (typeof spec !== "string") {
@@ -43,6 +52,7 @@ export class Controls {
   }
 }
 
+/** @param {Store} store @param {string} name */
 function choice(store, name) {
   const { options } = store.specs[name];
   const radios = options.map(([value]) =>
@@ -59,9 +69,11 @@ function choice(store, name) {
   };
 }
 
+/** @param {Store} store @param {string} name */
 function menu(store, name) {
-  const options = store.specs[name].options.map(([value, label]) => h("option", { value }, label));
-  const select = h("select", { onchange: () => store.set(name, select.value) }, ...options);
+  const { options } = store.specs[name];
+  const select = h("select", {}, ...options.map(([value, label]) => h("option", { value }, label)));
+  select.onchange = () => store.set(name, select.value);
   const label = h("span");
   return {
     element: h("label", { class: "menu" }, label, select),
@@ -72,8 +84,10 @@ function menu(store, name) {
   };
 }
 
+/** @param {Store} store @param {string} name */
 function toggle(store, name) {
-  const box = h("input", { type: "checkbox", role: "switch", onchange: () => store.set(name, box.checked) });
+  const box = h("input", { type: "checkbox", role: "switch" });
+  box.onchange = () => store.set(name, box.checked);
   const label = h("span");
   return {
     element: h("label", { class: "toggle" }, label, box),
@@ -84,6 +98,7 @@ function toggle(store, name) {
   };
 }
 
+/** @param {Store} store @param {string} name */
 function seed(store, name) {
   const element = h("button", {
     onclick: () => store.set(name, (store.get(name) + 1) % (store.specs[name].high + 1)),
@@ -91,6 +106,7 @@ function seed(store, name) {
   return { element, update: () => setText(element, store.specs[name].label) };
 }
 
+/** @param {(spec: ControlSpec) => void} action @returns {Control} */
 export function button(action) {
   const element = h("button");
   return {
@@ -104,8 +120,12 @@ export function button(action) {
   };
 }
 
+/** @type {Record<string, (store: Store, name: string) => {element: HTMLElement, update(): void}>} */
 const SETTINGS = { number: slider, integer: slider, choice, menu, toggle, seed };
 
+/** @typedef {{element: HTMLElement, update(spec: ControlSpec): void}} Control */
+
+/** @type {Record<string, (controls: Controls, spec: ControlSpec) => Control>} */
 const OTHERS = {
   button: ({ stage }) => button((spec) => stage.store.change(spec.sets)),
   download: () => button(({ name, text }) => download(name, text)),

@@ -1,19 +1,31 @@
-/** An element. Children that are strings become text, never markup. */
+// @ts-check
+/**
+ * An element. Children that are strings become text, never markup.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, any>} attributes
+ * @param {...(Node | string | null)} children
+ */
 export function h(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element[name] = value ?? null;
+    if (name.startsWith("on")) Object.assign(element, { [name]: value ?? null });
     else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
   }
   element.append(...children.filter(Boolean));
   return element;
 }
 
+/** @param {Element} element @param {string} text */
 export function setText(element, text = "") {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** Leaves the page alone when nothing has changed, which keeps focus and a drag in progress. */
+/**
+ * Leaves the page alone when nothing has changed, which keeps focus and a drag in progress.
+ * @param {Element} parent
+ * @param {Element[]} children
+ */
 export function setChildren(parent, children) {
   for (const child of [...parent.children]) if (!children.includes(child)) child.remove();
   children.forEach((child, i) => {
@@ -26,6 +38,12 @@ export class Pool {
   kept = new Map();
   used = new Map();
 
+  /**
+   * @template Item
+   * @param {string} key
+   * @param {() => Item} make
+   * @returns {Item}
+   */
   take(key, make) {
     while (this.used.has(key)) key += "+";
     this.used.set(key, this.kept.get(key) ?? make());
@@ -38,15 +56,18 @@ export class Pool {
   }
 }
 
+/** @param {"script" | "link"} tag @param {Record<string, any>} attributes */
 export const load = (tag, attributes) =>
   new Promise((onload, onerror) => document.head.append(h(tag, { ...attributes, onload, onerror })));
 
+/** @param {string} name @param {BlobPart} content */
 export function download(name, content) {
   const href = URL.createObjectURL(new Blob([content]));
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** @type {Record<string, string>} */
 const ICONS = {
   play: "M8 5l11 7-11 7z",
   pause: "M8 5v14M16 5v14",
@@ -60,11 +81,13 @@ const ICONS = {
   close: "M6 6l12 12M18 6L6 18",
 };
 
+/** @param {string} name */
 export function icon(name) {
   const holder = h("span", { class: `icon ${name}`, "aria-hidden": "true" });
   holder.innerHTML = `<svg viewBox="0 0 24 24"><path d="${ICONS[name]}"/></svg>`;
   return holder;
 }
 
+/** @param {string} name @param {string} label @param {() => void} [onclick] */
 export const iconButton = (name, label, onclick) =>
   h("button", { class: "round", "aria-label": label, title: label, onclick }, icon(name));

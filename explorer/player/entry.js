@@ -1,6 +1,9 @@
+// @ts-check
 // Streamlit runs this from a blob, where only absolute addresses can be imported. component.py adds FILES.
+/** @param {string} name */
 const address = (name) => new URL(`player/${name}`, document.baseURI).href;
 
+/** @param {string} name */
 function fetchAhead(name) {
   const rel = name.endsWith(".css") ? "stylesheet" : "modulepreload";
   return new Promise((onload, onerror) =>
@@ -10,8 +13,10 @@ function fetchAhead(name) {
   );
 }
 
+/** @type {Promise<{connect(component: object): void}> | null} */
 let host = null;
 
+/** @param {object} component */
 export default async function (component) {
   // All at once: left to the imports, the modules would arrive a level at a time.
   host ??= Promise.all(FILES.map(fetchAhead)).then(() => import(address("host.js")));

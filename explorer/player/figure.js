@@ -1,18 +1,26 @@
+// @ts-check
 // Pictures and charts, as they are on screen, saved as one PNG or SVG.
 import { h } from "./dom.js";
 import { shapeOf, trace } from "./layers/dots.js";
 import { FONT } from "./space.js";
 import { SvgContext } from "./svg.js";
 
+/** @import { Panel } from "./panels.js" */
+/** @import { Theme } from "./theme.js" */
+
 const PNG_WIDTH = 2400;
 
+/** @param {Panel[]} panels @param {Theme} theme @param {string} format */
 export async function figure(panels, theme, format) {
   const boxes = panels.map(({ element }) => element.getBoundingClientRect());
-  const [left, top] = ["left", "top"].map((side) => Math.min(...boxes.map((box) => box[side])));
-  const [right, bottom] = ["right", "bottom"].map((side) => Math.max(...boxes.map((box) => box[side])));
+  const left = Math.min(...boxes.map((box) => box.left));
+  const top = Math.min(...boxes.map((box) => box.top));
+  const right = Math.max(...boxes.map((box) => box.right));
+  const bottom = Math.max(...boxes.map((box) => box.bottom));
   const [width, height] = [Math.ceil(right - left), Math.ceil(bottom - top)];
   const scale = PNG_WIDTH / Math.max(width, height);
   const canvas = h("canvas", { width: Math.round(width * scale), height: Math.round(height * scale) });
+  /** @type {any} An SvgContext takes only those calls of a canvas that the layers make. */
   const ctx = format === "svg" ? new SvgContext(width, height) : canvas.getContext("2d");
   ctx.scale?.(scale, scale);
   ctx.fillStyle = theme.named.paper;
@@ -25,7 +33,9 @@ export async function figure(panels, theme, format) {
   return format === "svg" ? String(ctx) : new Promise((resolve) => canvas.toBlob(resolve));
 }
 
+/** @param {CanvasRenderingContext2D} ctx @param {Panel} panel @param {Theme} theme */
 function drawHeader(ctx, { title, legend }, theme) {
+  /** @param {Element} element @param {number} x */
   const write = (element, x) => {
     const { fontSize, fontWeight } = getComputedStyle(element);
     [ctx.font, ctx.fillStyle, ctx.textAlign] = [`${fontWeight} ${fontSize} ${FONT}`, theme.named.ink, "left"];
@@ -34,14 +44,15 @@ function drawHeader(ctx, { title, legend }, theme) {
   write(title, title.getBoundingClientRect().left);
   for (const swatch of legend.querySelectorAll(".swatch")) {
     const { left, top, right, width } = swatch.getBoundingClientRect();
-    const colour = Number(swatch.dataset.colour);
+    const colour = Number(swatch.getAttribute("data-colour"));
     trace(ctx, shapeOf(colour), left + width / 2, top + width / 2, width * 0.42);
     ctx.fillStyle = theme.colour(colour);
     ctx.fill();
-    write(swatch.parentNode, right + width * 0.3);
+    write(swatch.parentElement, right + width * 0.3);
   }
 }
 
+/** @param {CanvasRenderingContext2D} ctx @param {Panel["body"]} body */
 async function drawBody(ctx, body) {
   const { left, top, width, height } = body.element.getBoundingClientRect();
   ctx.save();
@@ -49,18 +60,20 @@ async function drawBody(ctx, body) {
   ctx.beginPath();
   ctx.rect(0, 0, width, height);
   ctx.clip();
-  if (body.paint) body.paint(ctx);
-  else {
-    const src = await body.image();
-    if (ctx.embed) ctx.embed(src);
-    else
-      ctx.drawImage(
-        await new Promise((resolve) => h("img", { src, onload: ({ target }) => resolve(target) })),
-        0,
-        0,
-        width,
-        height,
-      );
-  }
+  if ("paint" in body) body.paint(ctx);
+  else if ("image" in body) await drawSvg(ctx, await body.image(), width, height);
   ctx.restore();
+}
+
+/**
+ * @param {CanvasRenderingContext2D | SvgContext} ctx
+ * @param {string} src
+ * @param {number} width
+ * @param {number} height
+ */
+async function drawSvg(ctx, src, width, height) {
+  if (ctx instanceof SvgContext) return ctx.embed(src);
+  const image = h("img", { src });
+  await image.decode();
+  ctx.drawImage(image, 0, 0, width, height);
 }

@@ -1,3 +1,4 @@
+// @ts-check
 // Pointer and keyboard on a picture: which mark is meant, and which gesture it starts.
 import { h, setText } from "./dom.js";
 import { distanceToDot, GESTURES, nearest, Pen, visible } from "./gestures.js";
@@ -5,17 +6,35 @@ import { LAYERS } from "./layers/index.js";
 import { atFrame } from "./payload.js";
 import { clamp } from "./space.js";
 
+/** @import { AnyGesture } from "./gestures.js" */
+/** @import { Picture } from "./picture.js" */
+/** @import { Space } from "./space.js" */
+/** @import { Stage } from "./stage.js" */
+/** @import { Mark, Marks } from "./types.js" */
+
+/** @type {Record<string, [right: number, up: number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const HELP = "Arrow keys choose, Enter picks up and puts down";
 
 export class Hands {
   tip = h("div", { class: "tip", role: "status" });
-  /** The mark under the pointer, or the one that the keyboard has reached. */
+  /** @type {Mark | null} The mark under the pointer, or the one that the keyboard has reached. */
   current = null;
+  /** @type {AnyGesture | null} */
   gesture = null;
+  /** @type {AnyGesture | null} A finished gesture, which holds its mark until the server replies. */
+  settling = null;
+  /** @type {{px: number, py: number, moved: boolean} | null} Where the pointer went down. */
+  pressed = null;
+  /** @type {[px: number, py: number] | null} The ring with which the keyboard adds points. */
+  cursor = null;
+  tabbed = false;
 
+  /** @param {Picture} picture @param {Stage} stage */
   constructor(picture, stage) {
-    Object.assign(this, { picture, stage });
+    this.picture = picture;
+    this.stage = stage;
+    /** @param {string} type @param {(event: any) => void} action */
     const on = (type, action) =>
       picture.canvas.addEventListener(type, (event) => picture.space && action.call(this, event), {
         passive: false,
@@ -27,7 +46,7 @@ export class Hands {
     on("pointerleave", () => this.gesture || this.leave());
     on("touchstart", (event) => this.gesture && event.preventDefault());
     on("keydown", this.key);
-    on("focus", () => (this.tabbed = !this.pressed) && this.choose(0, HELP));
+    on("focus", this.focus);
     on("blur", this.leave);
     picture.element.append(this.tip);
   }
@@ -49,6 +68,7 @@ export class Hands {
     if (this.stage.channel?.idle) this.settling = null;
   }
 
+  /** @param {Mark} mark */
   usable({ layer, index }) {
     const marks = this.picture.space.marks[layer.id];
     return (
@@ -57,7 +77,11 @@ export class Hands {
     );
   }
 
-  /** What is at a pixel. An arrow ends just short of a dot, so between the two the nearer one is meant. */
+  /**
+   * What is at a pixel. An arrow ends just short of a dot, so between the two the nearer one is meant.
+   * @param {number} px
+   * @param {number} py
+   */
   find(px, py) {
     const mark = this.findMark(px, py);
     if (!mark) return this.findArrow(px, py, Infinity);
@@ -65,6 +89,7 @@ export class Hands {
     return (marks.r && this.findArrow(px, py, distanceToDot(marks, mark.index, px, py))) ?? mark;
   }
 
+  /** @param {number} px @param {number} py */
   findMark(px, py) {
     const { spec, space } = this.picture;
     const named = spec.layers.filter((layer) => layer.names && !this.layers.includes(layer));
@@ -77,7 +102,12 @@ export class Hands {
     return null;
   }
 
-  /** An arrow stands for the customer it leaves. */
+  /**
+   * An arrow stands for the customer it leaves.
+   * @param {number} px
+   * @param {number} py
+   * @param {number} reach
+   */
   findArrow(px, py, reach) {
     const { spec, space } = this.picture;
     for (const arrows of spec.layers.filter(({ kind, source }) => kind === "arrows" && source == null)) {
@@ -88,9 +118,11 @@ export class Hands {
     return null;
   }
 
+  /** @param {PointerEvent} event */
   press({ offsetX: px, offsetY: py, pointerId, button }) {
     if (button || !this.stage.channel) return;
-    this.tabbed = this.cursor = null;
+    this.tabbed = false;
+    this.cursor = null;
     this.current = this.find(px, py);
     this.pressed = { px, py, moved: false };
     this.picture.canvas.setPointerCapture(pointerId);
@@ -108,6 +140,7 @@ export class Hands {
     this.picture.redraw();
   }
 
+  /** @param {PointerEvent} event */
   move({ offsetX: px, offsetY: py }) {
     if (this.pressed) {
       this.pressed.moved ||= Math.hypot(px - this.pressed.px, py - this.pressed.py) > 4;
@@ -129,7 +162,10 @@ export class Hands {
     this.say(found ? this.tooltip(found) : "");
   }
 
-  /** Nothing, if the mark already shows its name. */
+  /**
+   * Nothing, if the mark already shows its name.
+   * @param {Mark} mark
+   */
   tooltip({ layer, index }) {
     const shown =
       layer.text?.[index] === layer.names?.[index] && this.picture.space.marks[layer.id].r?.[index] > 6.5;
@@ -161,6 +197,12 @@ export class Hands {
     this.stage.store.set(layer.click.setting, layer.click.values?.[index] ?? index);
   }
 
+  focus() {
+    this.tabbed = !this.pressed;
+    if (this.tabbed) this.choose(0, HELP);
+  }
+
+  /** @param {KeyboardEvent} event */
   key(event) {
     const way = ARROWS[event.key];
     // After a click the keys still drive the animation; Tab brings them to the picture.
@@ -189,6 +231,7 @@ export class Hands {
     this.say(this.gesture ? `${this.name}: arrow keys change it, Enter puts it down` : `${this.name} chosen`);
   }
 
+  /** @param {number} by @param {string} [help] */
   choose(by, help) {
     const { space, spec } = this.picture;
     if (spec.draw) {
@@ -206,6 +249,7 @@ export class Hands {
     if (this.current) this.say(help ? `${this.name}. ${help}` : this.name);
   }
 
+  /** @param {number[] | undefined} way @param {boolean} add */
   aim(way, add) {
     const { left, right, top, bottom } = this.picture.space;
     if (way)
@@ -217,16 +261,19 @@ export class Hands {
     this.picture.redraw();
   }
 
+  /** @param {string} text */
   say(text) {
     setText(this.tip, text ?? "");
     this.picture.redraw();
   }
 
+  /** @param {Marks} marks */
   hold(marks) {
     const gesture = this.gesture ?? this.settling;
     if (gesture?.layer?.id === marks.spec.id) gesture.hold?.(marks);
   }
 
+  /** @param {CanvasRenderingContext2D} ctx @param {Space} space */
   draw(ctx, space) {
     this.gesture?.draw?.(ctx, space);
     const marks = space.marks[this.current?.layer.id];

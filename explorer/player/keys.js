@@ -1,3 +1,4 @@
+// @ts-check
 // Keys for the whole page, including those that a presenter's clicker sends.
 
 /** @import { Stage } from "./stage.js" */

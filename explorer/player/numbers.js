@@ -1,3 +1,4 @@
+// @ts-check
 // Numbers as people type them, whichever marks they use for decimals and for thousands.
 
 /**

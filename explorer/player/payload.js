@@ -1,4 +1,9 @@
+// @ts-check
 // Reads what payload.py wrote. An array with several axes becomes nested lists of typed arrays.
+
+/** @import { Numbers } from "./types.js" */
+
+/** @type {Record<string, new (buffer: ArrayBuffer, at: number, size: number) => Numbers>} */
 const TYPES = {
   uint8: Uint8Array,
   int16: Int16Array,
@@ -7,6 +12,7 @@ const TYPES = {
   float64: Float64Array,
 };
 
+/** @param {Uint8Array} data */
 export function unpack(data) {
   // A copy starts at offset zero, which typed views need.
   const { buffer } = new Uint8Array(data);
@@ -14,17 +20,33 @@ export function unpack(data) {
   const header = new TextDecoder().decode(new Uint8Array(buffer, 4, length));
   return JSON.parse(header, (_, value) => {
     if (!value?.$array) return value;
-    const size = value.shape.reduce((a, b) => a * b);
-    return nest(new TYPES[value.$array](buffer, 4 + length + value.at, size), value.shape);
+    /** @type {{$array: string, at: number, shape: number[]}} */
+    const { $array, at, shape } = value;
+    const size = shape.reduce((a, b) => a * b);
+    return nest(new TYPES[$array](buffer, 4 + length + at, size), shape);
   });
 }
 
+/**
+ * @param {Numbers} flat
+ * @param {number[]} shape
+ * @returns {Numbers | unknown[]}
+ */
 function nest(flat, [count, ...rest]) {
   if (!rest.length) return flat;
   const stride = flat.length / count;
   return Array.from({ length: count }, (_, i) => nest(flat.subarray(i * stride, (i + 1) * stride), rest));
 }
 
-/** The entry for a frame, of something that is either a list by frame or the same in all. */
-export const atFrame = (value, frame) =>
-  Array.isArray(value) || ArrayBuffer.isView(value) ? value[Math.min(frame, value.length - 1)] : value;
+/**
+ * The entry for a frame, of something that is either a list by frame or the same in all.
+ * @template Entry
+ * @param {Entry | Entry[] | (ArrayLike<Entry> & ArrayBufferView)} value
+ * @param {number} frame
+ * @returns {Entry}
+ */
+export function atFrame(value, frame) {
+  if (!Array.isArray(value) && !ArrayBuffer.isView(value)) return value;
+  const byFrame = /** @type {ArrayLike<Entry>} */ (value);
+  return byFrame[Math.min(frame, byFrame.length - 1)];
+}

@@ -1,3 +1,4 @@
+// @ts-check
 // A canvas panel.
 import { axisMargins, drawAxes } from "./axes.js";
 import { prefersStillness } from "./clock.js";
@@ -6,20 +7,28 @@ import { Hands } from "./hands.js";
 import { lerp, Space } from "./space.js";
 import { Tween } from "./tween.js";
 
+/** @import { Clock } from "./clock.js" */
+/** @import { Stage } from "./stage.js" */
+/** @import { PictureSpec } from "./types.js" */
+
 const ARRIVAL_MS = 320;
 
 export class Picture {
   canvas = h("canvas");
   element = h("div", { class: "picture" }, this.canvas);
+  /** @type {Space | null} */
   space = null;
+  /** @type {number[] | null} The ends of the axes as last drawn. */
+  domain = null;
 
+  /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
     this.hands = new Hands(this, stage);
     this.observer = new ResizeObserver(() => this.resize());
     this.observer.observe(this.element);
     // For tests and for anyone reading the page from a script.
-    this.canvas.picture = this;
+    Object.assign(this.canvas, { picture: this });
   }
 
   dispose() {
@@ -37,6 +46,7 @@ export class Picture {
     this.show(this.stage.clock);
   }
 
+  /** @param {PictureSpec} spec */
   update(spec) {
     this.spec = spec;
     this.tweens = spec.layers.map((layer) => new Tween(layer, this.space?.marks[layer.id]));
@@ -52,7 +62,10 @@ export class Picture {
     this.stage.wake();
   }
 
-  /** Returns true while it is still moving to the latest view. */
+  /**
+   * Returns true while it is still moving to the latest view.
+   * @param {Clock} clock
+   */
   show({ time }) {
     const moved = time !== this.time && this.tweens.some((tween) => tween.animated);
     if (!this.size || !(this.stale || moved)) return false;
@@ -64,21 +77,27 @@ export class Picture {
     this.arrange(arrival);
     this.paint(ctx);
     this.hands.draw(ctx, this.space);
-    return (this.stale = arrival < 1);
+    this.stale = arrival < 1;
+    return this.stale;
   }
 
+  /** @param {number} arrival */
   arrange(arrival) {
     const { x, y, equal } = this.spec;
     this.domain = [...x, ...y].map((end, i) => lerp(this.oldDomain?.[i] ?? end, end, arrival));
     this.space = new Space(this.size, this.domain, equal, axisMargins(this.spec, this.size.zoom));
     for (const tween of this.tweens) {
-      const marks = (this.space.marks[tween.spec.id] = tween.at(this.time, arrival));
+      const marks = tween.at(this.time, arrival);
+      this.space.marks[tween.spec.id] = marks;
       this.hands.hold(marks);
       tween.kind.place?.(marks, this.space);
     }
   }
 
-  /** Draws on the canvas, or on anything that takes the same calls. */
+  /**
+   * Draws on the canvas, or on anything that takes the same calls.
+   * @param {CanvasRenderingContext2D} ctx
+   */
   paint(ctx) {
     const { space, spec } = this;
     ctx.lineCap = ctx.lineJoin = "round";

@@ -1,3 +1,4 @@
+// @ts-check
 // Presenter mode: large type, no prose, and one key that walks through the whole lesson.
 import { iconButton } from "./dom.js";
 import { atFrame } from "./payload.js";
@@ -18,7 +19,7 @@ export class Presenter {
   button = iconButton("present", "Presenter mode", () => this.toggle());
   /** @type {Map<string, string>} The link of each page as the clicker left it, by the page's name. */
   links = new Map();
-  /** @type {{by: Way, page: string, tab?: string} | null} Where a click is heading, until the server replies. */
+  /** @type {{by: Way, page: string, tab?: string} | null} A turn that awaits its reply. */
   heading = null;
   /** The frame between two stops from which the clicker took over. It becomes a stop too. */
   joinedAt = 0;
@@ -85,7 +86,7 @@ export class Presenter {
   /** @returns {string[]} */
   get tabs() {
     const { store, view } = this.stage;
-    return view?.tabs ? store.specs[view.tabs].options.map((/** @type {string[]} */ [value]) => value) : [];
+    return view?.tabs ? store.specs[view.tabs].options.map(([value]) => value) : [];
   }
 
   /** @param {Way} by */
@@ -113,7 +114,7 @@ export class Presenter {
     }
   }
 
-  /** Called with each reply. A turn ends on the first stop of what it opened, or on the last if going back. */
+  /** Called with each reply. A turn ends on the first stop of what it opened, or the last if going back. */
   arrive() {
     const { channel, clock, question, reply, store, view } = this.stage;
     if (!this.heading || !channel.idle) return;
@@ -127,7 +128,8 @@ export class Presenter {
       store.set(view.tabs, nearestTab);
       return;
     }
-    clock.load(view.timeline, { opening: true, frame: by > 0 ? 0 : LAST_FRAME, growing: clock.growing });
+    const frame = by > 0 ? 0 : LAST_FRAME;
+    clock.load(view.timeline, { opening: true, frame, growing: Boolean(reply.run?.unfinished) });
     if (by < 0 && !this.tabBeside(1)) question.reveal();
   }
 }

@@ -1,11 +1,17 @@
+// @ts-check
 // A slider that reports while it is dragged, with a box for typing an exact value.
 import { h, setText } from "./dom.js";
 import { readNumber } from "./numbers.js";
 import { snap } from "./store.js";
 
+/** @import { Store } from "./store.js" */
+/** @import { Setting } from "./types.js" */
+
 const POSITIONS = 1000;
+/** @type {Record<string, number>} */
 const KEYS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 
+/** @param {Store} store @param {string} name */
 export function slider(store, name) {
   const spec = () => store.specs[name];
   const range = h("input", { type: "range", min: 0, max: POSITIONS, id: `control-${name}` });
@@ -14,12 +20,16 @@ export function slider(store, name) {
   const unit = h("span", { class: "unit" });
   const complaint = h("p", { class: "complaint", role: "alert" });
 
+  /** @param {number} value */
   function choose(value) {
     store.set(name, store.within(name, value));
     show();
   }
 
-  /** Whenever the setting does not become what was typed, the user is told why. */
+  /**
+   * Whenever the setting does not become what was typed, the user is told why.
+   * @param {string} text
+   */
   function enter(text) {
     const { kind, low, high, names } = spec();
     const typed = names?.length ? readName(text, names, low) : readNumber(text, kind === "integer");
@@ -29,7 +39,10 @@ export function slider(store, name) {
       complain(`This goes from ${written(spec(), low)} to ${written(spec(), high)}.`);
   }
 
-  /** The sentence stays until the user does something else. */
+  /**
+   * The sentence stays until the user does something else.
+   * @param {string} sentence
+   */
   function complain(sentence) {
     setText(complaint, sentence);
     for (const type of ["pointerdown", "keydown"])
@@ -39,8 +52,8 @@ export function slider(store, name) {
   function show() {
     const value = store.get(name);
     const part = partOf(spec(), value);
-    range.value = part * POSITIONS;
-    range.style.setProperty("--filled", part);
+    range.valueAsNumber = part * POSITIONS;
+    range.style.setProperty("--filled", String(part));
     range.ariaValueText = written(spec(), value);
     if (!box.dataset.typing) box.value = range.ariaValueText;
   }
@@ -70,11 +83,13 @@ export function slider(store, name) {
   };
 }
 
+/** @param {Setting} setting @param {number} value */
 function partOf({ low, high, log }, value) {
   if (low === high) return 0;
   return log ? Math.log(value / low) / Math.log(high / low) : (value - low) / (high - low);
 }
 
+/** @param {Setting} setting @param {number} part */
 function valueAt({ kind, low, high, log, step }, part) {
   if (part <= 0 || part >= 1) return part <= 0 ? low : high;
   if (!log) return snap(low + part * (high - low), step);
@@ -82,7 +97,12 @@ function valueAt({ kind, low, high, log, step }, part) {
   return kind === "integer" ? Math.round(value) : value;
 }
 
-/** The next different value that way: a step, or a fiftieth of a log slider. */
+/**
+ * The next different value that way: a step, or a fiftieth of a log slider.
+ * @param {Setting} spec
+ * @param {number} value
+ * @param {number} way
+ */
 function neighbour(spec, value, way) {
   if (!spec.log) return snap(value + way * spec.step, spec.step);
   for (let part = partOf(spec, value) + way / 50; ; part += way / 200) {
@@ -91,6 +111,7 @@ function neighbour(spec, value, way) {
   }
 }
 
+/** @param {Setting} setting @param {number} value */
 export function written({ names, low, kind }, value) {
   if (names?.length) return names[value - low];
   if (kind === "integer") return String(value);
@@ -99,6 +120,7 @@ export function written({ names, low, kind }, value) {
     : String(Number(value.toPrecision(5)));
 }
 
+/** @param {string} text @param {string[]} names @param {number} low */
 function readName(text, names, low) {
   const index = names.findIndex((name) => name.toLowerCase() === text.toLowerCase());
   return index < 0 ? { complaint: `is not one of ${names[0]} to ${names.at(-1)}` } : { value: low + index };

@@ -1,29 +1,46 @@
+// @ts-check
 // A picture's coordinates, colours and type, as its layers see them.
 import { mix } from "./theme.js";
 
+/** @import { Theme } from "./theme.js" */
+/** @import { Marks } from "./types.js" */
+
 export const FONT = '"Source Sans", "Source Sans 3", system-ui, sans-serif';
 
+/** @param {number} a @param {number} b @param {number} part */
 export const lerp = (a, b, part) => (Number.isNaN(a) ? b : a + (b - a) * part);
+/** @param {number} value @param {number} low @param {number} high */
 export const clamp = (value, low = 0, high = 1) => Math.min(high, Math.max(low, value));
 
+/**
+ * @typedef {{size: number, colour: string, align?: CanvasTextAlign, bold?: boolean, halo?: boolean}} Style
+ */
+
 export class Space {
-  /** The marks of each layer, by id, once they are placed. */
+  /** @type {Record<string, Marks>} The marks of each layer, by id, once they are placed. */
   marks = {};
 
-  /** `zoom` is how much larger than on a 1280×720 page things are drawn. */
+  /**
+   * `zoom` is how much larger than on a 1280×720 page things are drawn.
+   * @param {{width: number, height: number, zoom: number, theme: Theme}} size
+   * @param {number[]} domain
+   * @param {boolean} equal
+   * @param {number[]} margins
+   */
   constructor({ width, height, zoom, theme }, [x0, x1, y0, y1], equal, [left, bottom]) {
     const edge = 10 * zoom;
-    Object.assign(this, { width, height, zoom, theme, inks: theme.named, domain: [x0, y0, x1, y1] });
-    [this.left, this.right, this.top, this.bottom] = [
-      edge + left,
-      width - edge,
-      edge,
-      height - edge - bottom,
-    ];
-    [this.unitX, this.unitY] = [
-      (this.right - this.left) / (x1 - x0 || 1),
-      (this.bottom - this.top) / (y1 - y0 || 1),
-    ];
+    this.width = width;
+    this.height = height;
+    this.zoom = zoom;
+    this.theme = theme;
+    this.inks = theme.named;
+    this.domain = [x0, y0, x1, y1];
+    this.left = edge + left;
+    this.right = width - edge;
+    this.top = edge;
+    this.bottom = height - edge - bottom;
+    this.unitX = (this.right - this.left) / (x1 - x0 || 1);
+    this.unitY = (this.bottom - this.top) / (y1 - y0 || 1);
     if (equal) {
       const unit = Math.min(Math.abs(this.unitX), Math.abs(this.unitY));
       [this.unitX, this.unitY] = [unit * Math.sign(this.unitX), unit * Math.sign(this.unitY)];
@@ -36,15 +53,21 @@ export class Space {
     };
   }
 
+  /** @param {number} x */
   px(x) {
     return this.middle.px + (x - this.middle.x) * this.unitX;
   }
 
+  /** @param {number} y */
   py(y) {
     return this.middle.py - (y - this.middle.y) * this.unitY;
   }
 
-  /** The data coordinates of a pixel. */
+  /**
+   * The data coordinates of a pixel.
+   * @param {number} px
+   * @param {number} py
+   */
   point(px, py) {
     return {
       x: this.middle.x + (px - this.middle.px) / this.unitX,
@@ -52,14 +75,24 @@ export class Space {
     };
   }
 
+  /** @param {Marks} marks @param {number} i */
   colour(marks, i) {
     return mix(this.theme.colour(marks.was.colour[i]), this.theme.colour(marks.colour[i]), marks.mix);
   }
 
-  /** Writes at a size in pixels. A `halo` keeps the text legible over lines. */
+  /**
+   * Writes at a size in pixels. A `halo` keeps the text legible over lines.
+   * @param {CanvasRenderingContext2D} ctx
+   * @param {string} text
+   * @param {number} x
+   * @param {number} y
+   * @param {Style} style
+   */
   write(ctx, text, x, y, { size, colour, align = "center", bold = false, halo = false }) {
     ctx.font = `${bold ? 650 : 450} ${size.toFixed(1)}px ${FONT}`;
-    [ctx.textAlign, ctx.textBaseline, ctx.fillStyle] = [align, "alphabetic", colour];
+    ctx.textAlign = align;
+    ctx.textBaseline = "alphabetic";
+    ctx.fillStyle = colour;
     if (halo) {
       [ctx.strokeStyle, ctx.lineWidth] = [this.inks.paper, size / 4];
       ctx.strokeText(text, x, y + size * 0.33);
@@ -68,7 +101,11 @@ export class Space {
   }
 }
 
-/** A mark's text, from a string, a list by mark, or such a list for each frame. */
+/**
+ * A mark's text, from a string, a list by mark, or such a list for each frame.
+ * @param {Marks} marks
+ * @param {number} i
+ */
 export function textOf(marks, i) {
   let { text } = marks.spec;
   if (Array.isArray(text?.[0])) text = text[Math.min(marks.frame, text.length - 1)];

@@ -1,5 +1,6 @@
 // The settings as the user last left them, which may be ahead of the server.
 export class Store {
+  /** @type {Record<string, import("./types.js").Setting>} */
   specs = {};
 
   /** `onRepeat(name)` is called when a setting is given the value that it already has. */

@@ -1,32 +1,46 @@
+// @ts-check
 // A layer's marks at one moment: between two frames, and between the last view and this one.
 import { LAYERS } from "./layers/index.js";
 import { clamp, lerp } from "./space.js";
 
-/** Eases, and arrives early, so that each frame is held for a moment. */
+/** @import { Layer, Marks, Numbers } from "./types.js" */
+
+/**
+ * Eases, and arrives early, so that each frame is held for a moment.
+ * @param {number} part
+ */
 function ease(part) {
   const t = clamp(part / 0.8);
   return t * t * (3 - 2 * t);
 }
 
+/** @param {any} value @param {number} frame */
 const row = (value, frame) => (Array.isArray(value) ? value[Math.min(frame, value.length - 1)] : value);
 
 export class Tween {
   constants = new Map();
 
-  /** `from` is the marks on show when this view arrived. */
+  /**
+   * `from` is the marks on show when this view arrived.
+   * @param {Layer} spec
+   * @param {Marks} [from]
+   */
   constructor(spec, from) {
     this.spec = spec;
     this.kind = LAYERS[spec.kind];
     this.from = from?.spec.kind === spec.kind ? from : null;
+    /** @param {string[]} names */
     const given = (names) => names.filter((name) => spec[name] != null);
     this.smooth = given(["opacity", ...this.kind.smooth]);
     this.stepped = given(["colour", "born", ...(this.kind.stepped ?? [])]);
     const lengths = [...this.smooth, ...this.stepped].map((name) => row(spec[name], 0)?.length ?? 1);
     this.count = lengths.includes(0) ? 0 : Math.max(...lengths);
+    /** @param {unknown} value */
     const varies = (value) => Array.isArray(value) && value.length > 1 && typeof value[0] === "object";
     this.animated = spec.born != null || Object.values(spec).some(varies);
   }
 
+  /** @param {string} name @param {number} frame */
   values(name, frame) {
     const value = row(this.spec[name], frame);
     if (value?.length === this.count) return value;
@@ -39,10 +53,13 @@ export class Tween {
   /**
    * An array for each attribute, and `grown` (0 to 1) for marks being born. Attributes that cannot be
    * blended have their new value, with the old one in `was` and the progress in `mix`.
+   * @param {number} time
+   * @param {number} arrival
    */
   at(time, arrival) {
     const [before, after] = [Math.floor(time), Math.ceil(time)];
     const part = before === after ? 1 : ease(time - before);
+    /** @type {Marks} */
     const marks = {
       spec: this.spec,
       count: this.count,
@@ -55,12 +72,15 @@ export class Tween {
     for (const name of this.stepped)
       [marks.was[name], marks[name]] = [this.values(name, before), this.values(name, after)];
     marks.grown = new Float64Array(this.count).fill(1);
-    marks.born?.forEach((born, i) => (marks.grown[i] = born <= before ? 1 : born <= after ? part : 0));
+    marks.born?.forEach((born, i) => {
+      marks.grown[i] = born <= before ? 1 : born <= after ? part : 0;
+    });
     if (this.from && arrival < 1) this.arrive(marks, arrival);
     else this.from = null;
     return marks;
   }
 
+  /** @param {Marks} marks @param {number} part */
   arrive(marks, part) {
     const { from } = this;
     if (this.kind.whole && from.count !== this.count) return;
@@ -73,6 +93,7 @@ export class Tween {
   }
 }
 
+/** @param {Numbers} from @param {Numbers} to @param {number} part */
 function blend(from, to, part) {
   if (from === to || part === 1) return to;
   const mixed = new Float64Array(to.length);

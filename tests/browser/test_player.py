@@ -146,6 +146,15 @@ def test_a_page_outlives_its_server_and_keeps_the_changes_made_meanwhile(browser
     app.context.close()
 
 
+def test_a_chart_appears_although_its_first_download_was_cut_off(browser, server):
+    app = App(browser, server.url)
+    app.page.route("**/plotly.min.js", lambda route: route.abort(), times=1)
+    with app.page.expect_event("requestfailed"):
+        app.page.goto(f"{server.url}/?scene=gallery&preset=quick&frame=3")
+    assert app.set("who", "B").finish().traces("bars")[0]["y"] == [3, 9]
+    app.context.close()
+
+
 def test_a_refusal_is_a_sentence_and_the_controls_still_work(gallery):
     assert "this preset is refused" in gallery.set("preset", "bad").text(".notice")
     assert gallery.set("preset", "quick").text(".notice") == ""

@@ -1,4 +1,8 @@
+// @ts-check
 import { clamp, lerp, textOf } from "../space.js";
+
+/** @import { Space } from "../space.js" */
+/** @import { Layer, Marks, Numbers } from "../types.js" */
 
 export const smooth = ["width"];
 export const stepped = ["source", "target"];
@@ -10,7 +14,14 @@ const INK = 50;
 const REACH = 12;
 const PIECES = 64;
 
-/** The four points of a Bézier curve from dot i to dot j. */
+/**
+ * The four points of a Bézier curve from dot i to dot j.
+ * @param {Marks} dots
+ * @param {number} i
+ * @param {number} j
+ * @param {Layer} spec
+ * @param {Space} space
+ */
 function curve(dots, i, j, spec, space) {
   const [x0, y0, x1, y1] = [dots.px[i], dots.py[i], dots.px[j], dots.py[j]];
   if (i === j) return loop(x0, y0, dots.r[i], spec.loop_angle, space.zoom);
@@ -41,13 +52,16 @@ function curve(dots, i, j, spec, space) {
   ];
 }
 
+/** @param {number} x @param {number} y @param {number} toX @param {number} toY @param {number} distance */
 function towards(x, y, toX, toY, distance) {
   const part = Math.min(0.9, distance / (Math.hypot(toX - x, toY - y) || 1));
   return [lerp(x, toX, part), lerp(y, toY, part)];
 }
 
+/** @param {number} x @param {number} y @param {number} r @param {number} degrees @param {number} zoom */
 function loop(x, y, r, degrees, zoom) {
   const reach = r + clamp(r * 2.3, 11 * zoom, 36 * zoom);
+  /** @param {number} turn @param {number} distance */
   const at = (turn, distance) => {
     const angle = (degrees * Math.PI) / 180 + turn;
     return [x + distance * Math.cos(angle), y - distance * Math.sin(angle)];
@@ -55,8 +69,13 @@ function loop(x, y, r, degrees, zoom) {
   return [...at(-0.5, r * 0.9), ...at(-0.62, reach * 1.12), ...at(0.62, reach * 1.12), ...at(0.5, r * 1.18)];
 }
 
-/** The first `part` of a curve. */
+/**
+ * The first `part` of a curve.
+ * @param {number[]} points
+ * @param {number} part
+ */
 function shorten([x0, y0, x1, y1, x2, y2, x3, y3], part) {
+  /** @param {number} a @param {number} b @param {number} c @param {number} d */
   const split = (a, b, c, d) => {
     const [ab, bc, cd] = [lerp(a, b, part), lerp(b, c, part), lerp(c, d, part)];
     const abc = lerp(ab, bc, part);
@@ -66,9 +85,16 @@ function shorten([x0, y0, x1, y1, x2, y2, x3, y3], part) {
   return [xs[0], ys[0], xs[1], ys[1], xs[2], ys[2], xs[3], ys[3]];
 }
 
+/**
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {number[]} points
+ * @param {number} width
+ * @param {number} head
+ */
 export function drawArrow(ctx, points, width, head) {
   const [x0, y0, x1, y1, x2, y2, x3, y3] = points;
   const angle = Math.atan2(y3 - y2, x3 - x2);
+  /** @param {number} turn @param {number} distance */
   const back = (turn, distance) => [
     x3 - distance * Math.cos(angle + turn),
     y3 - distance * Math.sin(angle + turn),
@@ -76,18 +102,27 @@ export function drawArrow(ctx, points, width, head) {
   ctx.lineWidth = width;
   ctx.beginPath();
   ctx.moveTo(x0, y0);
-  ctx.bezierCurveTo(x1, y1, x2, y2, ...back(0, head * 0.75));
+  const [neckX, neckY] = back(0, head * 0.75);
+  ctx.bezierCurveTo(x1, y1, x2, y2, neckX, neckY);
   ctx.stroke();
   if (!head) return;
   ctx.beginPath();
-  for (const corner of [[x3, y3], back(0.42, head), back(-0.42, head)]) ctx.lineTo(...corner);
+  for (const [x, y] of [[x3, y3], back(0.42, head), back(-0.42, head)]) ctx.lineTo(x, y);
   ctx.fill();
 }
 
-/** Arrow i as it is now, swinging from its old target or growing out of its source. Null if it is unseen. */
+/**
+ * Arrow i as it is now, swinging from its old target or growing out of its source. Null if it is unseen.
+ * @param {Marks} marks
+ * @param {Marks} dots
+ * @param {number} i
+ * @param {Space} space
+ */
 function shape(marks, dots, i, space) {
+  /** @param {Record<string, Numbers>} state */
   const ends = (state) => [state.source?.[i] ?? i, state.target[i]];
   const [[source, target], [oldSource, oldTarget]] = [ends(marks), ends(marks.was)];
+  /** @param {number} from @param {number} to */
   const make = (from, to) =>
     from < 0 || to < 0 || Math.max(from, to) >= dots.count ? null : curve(dots, from, to, marks.spec, space);
   let [points, grown] = [make(source, target), marks.grown[i]];
@@ -101,7 +136,12 @@ function shape(marks, dots, i, space) {
   return grown < 1 ? shorten(points, grown) : points;
 }
 
-/** One arrow in how many is drawn. A power of two, so that it seldom changes from frame to frame. */
+/**
+ * One arrow in how many is drawn. A power of two, so that it seldom changes from frame to frame.
+ * @param {Marks} marks
+ * @param {Marks} dots
+ * @param {Space} space
+ */
 function stride(marks, dots, space) {
   let length = 0;
   for (let i = 0; i < marks.count; i++) {
@@ -112,6 +152,7 @@ function stride(marks, dots, space) {
   return 2 ** Math.max(0, Math.ceil(Math.log2(length / (INK * space.width))));
 }
 
+/** @param {CanvasRenderingContext2D} ctx @param {Marks} marks @param {Space} space */
 export function draw(ctx, marks, space) {
   const { spec } = marks;
   const dots = space.marks[spec.on];
@@ -137,23 +178,37 @@ export function draw(ctx, marks, space) {
   if (spec.text) drawLabels(ctx, marks, space);
 }
 
+/** @param {CanvasRenderingContext2D} ctx @param {Marks} marks @param {Space} space */
 function drawLabels(ctx, marks, space) {
   marks.curves.forEach((points, i) => {
     const text = textOf(marks, i);
     ctx.globalAlpha = clamp(marks.opacity[i] * 3);
     const style = { size: 14 * space.zoom, colour: space.inks.ink, halo: true };
-    if (text) space.write(ctx, text, ...shorten(points, 0.5).slice(6), style);
+    const [x, y] = shorten(points, 0.5).slice(6);
+    if (text) space.write(ctx, text, x, y, style);
   });
 }
 
-/** How far a pixel is from the straight line between two points. */
+/**
+ * How far a pixel is from the straight line between two points.
+ * @param {number} px
+ * @param {number} py
+ * @param {number[]} from
+ * @param {number[]} to
+ */
 function distanceToSegment(px, py, [x0, y0], [x1, y1]) {
   const [dx, dy] = [x1 - x0, y1 - y0];
   const part = clamp(((px - x0) * dx + (py - y0) * dy) / (dx * dx + dy * dy || 1));
   return Math.hypot(x0 + dx * part - px, y0 + dy * part - py);
 }
 
-/** The arrow that passes closest to a pixel, or -1 if none comes within `reach`. */
+/**
+ * The arrow that passes closest to a pixel, or -1 if none comes within `reach`.
+ * @param {Marks} marks
+ * @param {number} px
+ * @param {number} py
+ * @param {number} reach
+ */
 export function hit(marks, px, py, reach = REACH) {
   let found = -1;
   if (marks.count > CROWD) return found;

@@ -1,5 +1,9 @@
+// @ts-check
 import { lerp, textOf } from "../space.js";
 import { inkOn, mix } from "../theme.js";
+
+/** @import { Space } from "../space.js" */
+/** @import { Marks } from "../types.js" */
 
 export const smooth = ["x", "y", "radius", "fit", "ring", "hollow", "enter_x", "enter_y"];
 
@@ -12,8 +16,10 @@ const SHAPES = [[0], [4, 0.125, 1.24], [4, 0, 1.24], [6, 0.25, 1.09], [5, 0, 1.1
     }),
 );
 
+/** @param {number} colour */
 export const shapeOf = (colour) => SHAPES[colour < 0 ? 0 : colour % SHAPES.length];
 
+/** @param {Marks} marks @param {Space} space */
 export function place(marks, space) {
   const { count, grown } = marks;
   [marks.px, marks.py, marks.r] = [0, 1, 2].map(() => new Float64Array(count));
@@ -26,6 +32,13 @@ export function place(marks, space) {
   }
 }
 
+/**
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {number[][]} corners
+ * @param {number} x
+ * @param {number} y
+ * @param {number} r
+ */
 export function trace(ctx, corners, x, y, r) {
   ctx.beginPath();
   if (!corners.length) return ctx.arc(x, y, r, 0, 2 * Math.PI);
@@ -33,6 +46,7 @@ export function trace(ctx, corners, x, y, r) {
   ctx.closePath();
 }
 
+/** @param {CanvasRenderingContext2D} ctx @param {Marks} marks @param {Space} space */
 export function draw(ctx, marks, space) {
   for (let i = 0; i < marks.count; i++) {
     const alpha = marks.opacity[i] * Math.min(1, marks.grown[i] * 3);
@@ -42,6 +56,7 @@ export function draw(ctx, marks, space) {
   }
 }
 
+/** @param {CanvasRenderingContext2D} ctx @param {Marks} marks @param {number} i @param {Space} space */
 function drawDot(ctx, marks, i, space) {
   const [x, y, r, hollow] = [marks.px[i], marks.py[i], marks.r[i], marks.hollow[i]];
   const colour = space.colour(marks, i);

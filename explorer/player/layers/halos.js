@@ -1,6 +1,12 @@
+// @ts-check
+/** @import { Space } from "../space.js" */
+/** @import { Marks } from "../types.js" */
+
+/** @type {string[]} */
 export const smooth = [];
 export const stepped = ["target"];
 
+/** @param {CanvasRenderingContext2D} ctx @param {Marks} marks @param {Space} space */
 export function draw(ctx, marks, space) {
   const dots = space.marks[marks.spec.on];
   const { colour, target } = marks.mix < 0.5 ? marks.was : marks;

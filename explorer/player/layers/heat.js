@@ -1,10 +1,16 @@
+// @ts-check
 import { atFrame } from "../payload.js";
 import { channels } from "../theme.js";
 
+/** @import { Space } from "../space.js" */
+/** @import { Box, Marks, Numbers } from "../types.js" */
+
+/** @type {string[]} */
 export const smooth = [];
 
 const images = new WeakMap();
 
+/** @param {Numbers[]} rows @param {string} from @param {string} to */
 function paint(rows, from, to) {
   const canvas = Object.assign(document.createElement("canvas"), {
     width: rows[0].length,
@@ -23,6 +29,7 @@ function paint(rows, from, to) {
   return canvas;
 }
 
+/** @param {CanvasRenderingContext2D} ctx @param {Marks} marks @param {Space} space */
 export function draw(ctx, marks, space) {
   const { spec } = marks;
   const rows = atFrame(spec.matrix, marks.frame);
@@ -31,6 +38,7 @@ export function draw(ctx, marks, space) {
   if (kept?.rows !== rows || kept.colour !== colour)
     images.set(spec, { rows, colour, canvas: paint(rows, space.inks.page, colour) });
   const [x0, y0, x1, y1] = spec.box ?? space.domain;
+  /** @type {Box} */
   const box = [space.px(x0), space.py(y1), space.px(x1) - space.px(x0), space.py(y0) - space.py(y1)];
   ctx.globalAlpha = marks.opacity[0];
   ctx.imageSmoothingEnabled = rows.length > box[3];

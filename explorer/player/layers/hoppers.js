@@ -1,9 +1,14 @@
+// @ts-check
 // Dots that leap over or duck under one another on the way to a new place, so that each can be followed.
 import * as dots from "./dots.js";
+
+/** @import { Space } from "../space.js" */
+/** @import { Marks } from "../types.js" */
 
 export const { smooth, draw } = dots;
 export const stepped = ["place"];
 
+/** @param {Marks} marks @param {Space} space */
 export function place(marks, space) {
   dots.place(marks, space);
   for (let i = 0; i < marks.count; i++) {

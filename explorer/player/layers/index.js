@@ -1,9 +1,5 @@
-// One module for each class in marks.py. A module exports:
-//   smooth   the attributes that are blended between frames
-//   stepped  (optional) those that are whole numbers
-//   place(marks, space)      (optional) sets marks.px, .py and .r, in pixels, before anything is drawn
-//   hit(marks, px, py)       (optional) the mark at a pixel, or -1; the default is the nearest within .r
-//   draw(ctx, marks, space)
+// @ts-check
+// One module for each class in marks.py.
 import * as arrows from "./arrows.js";
 import * as dots from "./dots.js";
 import * as halos from "./halos.js";
@@ -14,4 +10,19 @@ import * as prose from "./prose.js";
 import * as rects from "./rects.js";
 import * as texts from "./texts.js";
 
+/** @import { Space } from "../space.js" */
+/** @import { Marks } from "../types.js" */
+
+/**
+ * @typedef {object} Kind What such a module exports.
+ * @property {string[]} smooth The attributes that are blended between frames.
+ * @property {string[]} [stepped] Those that are whole numbers.
+ * @property {boolean} [whole] Whether the marks make one shape, and are not matched one to one.
+ * @property {(marks: Marks, space: Space) => void} [place] Sets `px`, `py` and `r` before anything is drawn.
+ * @property {(marks: Marks, px: number, py: number, reach?: number) => number} [hit] The mark at a pixel,
+ *   or -1. The default is the nearest within `r`.
+ * @property {(ctx: CanvasRenderingContext2D, marks: Marks, space: Space) => void} draw
+ */
+
+/** @type {Record<string, Kind>} */
 export const LAYERS = { arrows, dots, halos, heat, hoppers, lines, prose, rects, texts };

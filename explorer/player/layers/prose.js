@@ -1,6 +1,10 @@
+// @ts-check
 import { FONT } from "../space.js";
 import { mix } from "../theme.js";
 import { drawArrow } from "./arrows.js";
+
+/** @import { Space } from "../space.js" */
+/** @import { Marks } from "../types.js" */
 
 export { hit } from "./rects.js";
 export const smooth = ["strength", "ring"];
@@ -11,13 +15,18 @@ const [PADDING, GAP, HEIGHT, LEAST_LINE] = [0.28, 0.14, 1.25, 1.95];
 
 const widths = new WeakMap();
 
-function measure({ text }) {
+/** @param {string[]} words */
+function measure(words) {
   const ctx = document.createElement("canvas").getContext("2d");
   ctx.font = `450 100px ${FONT}`;
-  return text.map((word) => ctx.measureText(word).width / 100 + 2 * PADDING);
+  return words.map((word) => ctx.measureText(word).width / 100 + 2 * PADDING);
 }
 
-/** Each word's left edge and line, when a line is `length` long. */
+/**
+ * Each word's left edge and line, when a line is `length` long.
+ * @param {number[]} lengths
+ * @param {number} length
+ */
 function wrap(lengths, length) {
   let [x, line] = [0, 0];
   return lengths.map((width) => {
@@ -27,14 +36,21 @@ function wrap(lengths, length) {
   });
 }
 
-/** Sets the words in the largest type that fits. */
+/**
+ * Sets the words in the largest type that fits.
+ * @param {Marks} marks
+ * @param {Space} space
+ */
 export function place(marks, space) {
-  if (!widths.has(marks.spec)) widths.set(marks.spec, measure(marks.spec));
+  if (!widths.has(marks.spec)) widths.set(marks.spec, measure(marks.spec.text));
   const lengths = widths.get(marks.spec);
   const [across, down] = [space.right - space.left, space.bottom - space.top + 6];
-  let [size, spots] = [23 * space.zoom];
-  do spots = wrap(lengths, across / (size *= 0.97));
-  while (size > 6 && (spots.at(-1)[1] + 1) * LEAST_LINE * size > down);
+  let size = 23 * space.zoom;
+  let spots;
+  do {
+    size *= 0.97;
+    spots = wrap(lengths, across / size);
+  } while (size > 6 && (spots.at(-1)[1] + 1) * LEAST_LINE * size > down);
   const leading = Math.min(down / (spots.at(-1)[1] + 1), 2.6 * size);
   marks.size = size;
   marks.boxes = spots.map(([x, line], i) => [space.left + x * size, space.top + (line + 1) * leading - HEIGHT * size - 4, lengths[i] * size, HEIGHT * size]);
@@ -43,13 +59,19 @@ export function place(marks, space) {
   marks.r = marks.boxes.map(([, , , height]) => height / 2);
 }
 
-/** From the top of word i: an arch along its own line, or up to the foot of a word on an earlier one. */
+/**
+ * From the top of word i: an arch along its own line, or up to the foot of a word on an earlier one.
+ * @param {Marks} marks
+ * @param {number} i
+ * @param {number} j
+ */
 function curve({ px, py, r, size }, i, j) {
   const [top, rise] = [py[i] - r[i], 0.95 * size];
   if (py[i] === py[j]) return [px[i], top, px[i] - rise / 2, top - rise, px[j] + rise, top - rise, px[j] + size / 4, top];
   return [px[i], top, px[i], top - rise, px[j], py[j] + r[j] + rise * 1.2, px[j], py[j] + r[j]];
 }
 
+/** @param {CanvasRenderingContext2D} ctx @param {Marks} marks @param {Space} space */
 export function draw(ctx, marks, space) {
   const { inks, zoom } = space;
   for (let i = 0; i < marks.count; i++) {

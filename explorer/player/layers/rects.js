@@ -1,8 +1,13 @@
+// @ts-check
 import { textOf } from "../space.js";
 import { inkOn, mix } from "../theme.js";
 
+/** @import { Space } from "../space.js" */
+/** @import { Marks } from "../types.js" */
+
 export const smooth = ["x0", "y0", "x1", "y1", "shade", "outline"];
 
+/** @param {Marks} marks @param {Space} space */
 export function place(marks, space) {
   marks.boxes = Array.from({ length: marks.count }, (_, i) => {
     const [x0, y0, x1, y1] = [
@@ -18,11 +23,13 @@ export function place(marks, space) {
   marks.r = marks.boxes.map(([, , width, height]) => Math.min(width, height) / 2);
 }
 
+/** @param {Marks} marks @param {number} px @param {number} py */
 export const hit = (marks, px, py) =>
   marks.boxes.findLastIndex(
     ([x, y, width, height]) => px >= x && px <= x + width && py >= y - 2 && py <= y + height + 2,
   );
 
+/** @param {CanvasRenderingContext2D} ctx @param {Marks} marks @param {Space} space */
 export function draw(ctx, marks, space) {
   marks.boxes.forEach((box, i) => {
     const alpha = marks.opacity[i] * marks.grown[i];

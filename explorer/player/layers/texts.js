@@ -1,7 +1,12 @@
+// @ts-check
 import { textOf } from "../space.js";
+
+/** @import { Space } from "../space.js" */
+/** @import { Marks } from "../types.js" */
 
 export const smooth = ["x", "y", "value"];
 
+/** @param {CanvasRenderingContext2D} ctx @param {Marks} marks @param {Space} space */
 export function draw(ctx, marks, space) {
   const { align, bold, digits, dx, dy, room, size: wanted } = marks.spec;
   for (let i = 0; i < marks.count; i++) {

@@ -1,0 +1,105 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Channel } from "../../explorer/player/channel.js";
+
+const RUNNING = { run: { unfinished: true, done: 0.5, more: 0 } };
+
+/** A channel whose page has opened. `wait` moves time on, and `answer` replies to a request. */
+function connected(t) {
+  let now = 0;
+  t.mock.method(performance, "now", () => now);
+  const timers = new Map();
+  t.mock.method(globalThis, "setTimeout", (action, delay) => timers.set(action, now + delay) && action);
+  t.mock.method(globalThis, "clearTimeout", (action) => timers.delete(action));
+  function wait(milliseconds) {
+    now += milliseconds;
+    for (const [action, due] of [...timers]) if (due <= now && timers.delete(action)) action();
+  }
+
+  const sent = [];
+  const shown = [];
+  const channel = new Channel();
+  channel.post = (request) => sent.push(request);
+  channel.stage = { root: { dataset: {} }, show: (reply) => shown.push(reply.id), showBusy() {} };
+  function answer({ id }, details) {
+    channel.receive({ id, link: `reply=${id}`, run: null, exports: {}, ...details });
+  }
+  answer({ id: 0 });
+  return { channel, sent, shown, answer, wait };
+}
+
+test("a change is sent at once with the last link, and is unconfirmed until the reply", (t) => {
+  const { channel, sent, answer } = connected(t);
+  channel.change({ alpha: 2 });
+  assert.deepEqual([sent[0].link, sent[0].changes], ["reply=0", [["alpha", 2]]]);
+  assert.deepEqual([channel.unconfirmed, channel.idle], [[["alpha", 2]], false]);
+  answer(sent[0]);
+  assert.deepEqual([channel.unconfirmed, channel.idle], [[], true]);
+});
+
+test("changes made meanwhile merge into one request, the latest last", (t) => {
+  const { channel, sent, answer } = connected(t);
+  for (const change of [{ n: 1 }, { alpha: 2 }, { seed: 3 }, { alpha: 4 }]) channel.change(change);
+  assert.equal(sent.length, 1);
+  answer(sent[0]);
+  assert.deepEqual(sent[1].changes, Object.entries({ seed: 3, alpha: 4 }));
+  assert.equal(sent[1].link, "reply=1");
+});
+
+test("a slow request is overtaken with its changes, and its late reply is not shown", (t) => {
+  const { channel, sent, shown, answer, wait } = connected(t);
+  channel.change({ n: 1 });
+  channel.change({ alpha: 2 });
+  wait(5000);
+  assert.deepEqual(sent[1].changes, Object.entries({ n: 1, alpha: 2 }));
+  answer(sent[0]);
+  answer(sent[1]);
+  assert.deepEqual(shown, [0, 2]);
+});
+
+test("opening a link drops the changes that were meant for the page before", (t) => {
+  const { channel, sent } = connected(t);
+  channel.change({ n: 1 });
+  channel.change({ alpha: 2 });
+  channel.open("scene=decay");
+  assert.deepEqual([sent[1].link, sent[1].changes, sent[1].opening], ["scene=decay", [], true]);
+});
+
+test("a run is asked after until it ends, and that does not make the page busy", (t) => {
+  const { channel, sent, answer, wait } = connected(t);
+  channel.change({ n: 1 });
+  answer(sent[0], RUNNING);
+  wait(1000);
+  assert.deepEqual([sent.length, sent[1].changes, channel.idle], [2, [], true]);
+  answer(sent[1]);
+  wait(60_000);
+  assert.equal(sent.length, 2);
+});
+
+test("nothing is sent while the connection is down, and no change is lost", (t) => {
+  const { channel, sent, wait } = connected(t);
+  channel.change({ n: 1 });
+  channel.setOnline(false);
+  channel.change({ alpha: 2 });
+  wait(60_000);
+  assert.equal(sent.length, 1);
+  channel.setOnline(true);
+  assert.deepEqual(sent[1].changes, Object.entries({ n: 1, alpha: 2 }));
+});
+
+test("a new session's greeting is not shown, and it is told of the page", (t) => {
+  const { channel, sent, shown, answer } = connected(t);
+  channel.change({ n: 1 });
+  answer(sent[0]);
+  answer({ id: 0 });
+  assert.deepEqual([shown, sent[1].link], [[0, 1], "reply=1"]);
+});
+
+test("an export resolves to its text, or to the reply's error", async (t) => {
+  const { channel, sent, answer } = connected(t);
+  const made = channel.export("csv");
+  answer(sent[0], { exports: { csv: { text: "a,b" } } });
+  const refused = channel.export("csv");
+  answer(sent[1], { error: "No view." });
+  assert.deepEqual([await made, await refused], [{ text: "a,b" }, { error: "No view." }]);
+});
