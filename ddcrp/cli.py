@@ -10,13 +10,18 @@ from dataclasses import fields
 from pathlib import Path
 from typing import NoReturn
 
+_READING = ("separator", "header", "skip", "keep", "encoding", "missing", "date_order", "decimal", "sheet")
+_OVERRULE = "(To read the file another way: --separator, --header, --skip, --keep, --encoding, --missing.)"
+_IN_ASCII = {"R̂": "R-hat", "α": "alpha", "±": "+/-", "×": "x", "…": "..."}
 _DECAYS = "exponential (the default), window, logistic or constant"
+_MISSING = "marks for a missing value, such as -999, besides NA and the like; none keeps every number"
 _LIKELIHOODS = "gaussian, diagonal, poisson, bernoulli or multinomial (default: suggested by the values)"
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"ddcrp: {' '.join(message.split())}\n")
+        _tell(f"ddcrp: {' '.join(message.split())}")
+        self.exit(2)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -54,8 +59,9 @@ def _parser() -> argparse.ArgumentParser:
         description="Write FILE's rows as CSV, each with its table (cluster) and a confidence. "
         "Columns that you do not name are chosen, and the choice is printed.",
     )
-    add, distance = fit.add_argument, fit.add_mutually_exclusive_group().add_argument
-    add("file", metavar="FILE", help="a CSV, TSV, text or xlsx file, or - for standard input")
+    add = fit.add_argument
+    add("file", metavar="FILE", help="a CSV, TSV, text, JSON, xlsx or ods file, or - for standard input")
+    distance = fit.add_mutually_exclusive_group().add_argument
     distance("--time", metavar="COL", help="numbers or dates; links go back in time")
     distance("--coords", nargs=2, metavar="COL", help="positions in the plane")
     distance("--latlon", nargs=2, metavar="COL", help="latitude and longitude, in degrees")
@@ -69,6 +75,14 @@ def _parser() -> argparse.ArgumentParser:
     add("--draws", type=int, default=1000, metavar="N", help="Gibbs draws for each chain (default: 1000)")
     add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same result (default: 0)")
     add("--out", type=Path, metavar="FILE", help="where to write (default: standard output)")
+
+    add = fit.add_argument_group("reading the file, where a guess is wrong").add_argument
+    add("--separator", metavar="NAME", help="a character, or tab, space, aligned or none")
+    add("--header", type=int, metavar="LINE", help="the line with the columns' names, or 0 if there is none")
+    add("--skip", default="", metavar="LINES", help="lines to leave out, such as 1-3,40")
+    add("--keep", default="", metavar="LINES", help="lines of data that were taken for totals or comments")
+    add("--encoding", metavar="NAME", help="such as gbk or cp1251 (default: Unicode, or else Windows-1252)")
+    add("--missing", nargs="+", action="extend", metavar="MARK", help=_MISSING)
     add("--date-order", choices=["dmy", "mdy"], help="for dates that could be day-first or month-first")
     add("--decimal", choices=["point", "comma"], help="for numbers like 1.234 that could be read either way")
     add("--sheet", metavar="NAME", help="a workbook's sheet (default: the first that holds a table)")
@@ -81,7 +95,8 @@ def _likelihood_name(text: str) -> str:
 
 
 def _fit(arguments: argparse.Namespace) -> None:
-    from ddcrp import checks, files, fitting
+    from ddcrp import files, fitting
+    from ddcrp._runtime import checks
 
     _check_output(arguments.out, [arguments.file, arguments.edges])
     checks.count("--draws", arguments.draws)
@@ -89,37 +104,60 @@ def _fit(arguments: argparse.Namespace) -> None:
     names = {field.name for field in fields(fitting.Choices)}
     choices = fitting.Choices(**{name: value for name, value in vars(arguments).items() if name in names})
     source = sys.stdin.buffer.read(files.MAX_BYTES + 1) if arguments.file == "-" else arguments.file
-    reading = {"date_order": arguments.date_order, "decimal": arguments.decimal, "sheet": arguments.sheet}
+    reading = {name: getattr(arguments, name) for name in _READING}
     table = files.read_table(source, strict=False, **reading)
-    edges = files.read_edges(arguments.edges, table) if arguments.edges else None
+    edges = None
+    if arguments.edges:
+        edges = files.read_edges(arguments.edges, table, encoding=arguments.encoding)
     model = fitting.build_model(table, choices, edges)
     if arguments.method == "variational":
         model.check_variational()
-    _tell(f"Read {len(table.frame):,} rows.", *table.notes, *model.describe(), *model.notes)
+    _tell(f"Read {len(table.frame):,} rows.")
+    if table.notes:
+        _tell(*table.notes, _OVERRULE)
+    _tell(*model.describe(), *model.notes)
     answer = fitting.solve(model, arguments.method, draws=arguments.draws, seed=arguments.seed)
     data = files.to_csv(fitting.results_table(table, model, answer.labels, answer.confidence)).encode()
-    if arguments.out:
-        arguments.out.write_bytes(data)
-    else:
+    _write(data, arguments.out)
+    _tell(*answer.summary)
+
+
+def _write(data: bytes, out: Path | None) -> None:
+    from ddcrp.files.saving import save
+
+    if out is None:
         sys.stdout.buffer.write(data)
         sys.stdout.flush()
-    _tell(*answer.summary)
+        return
+    try:
+        save(out, data)
+    except OSError as error:
+        error.filename = f"--out {out} was not written"
+        raise
 
 
 def _check_output(out: Path | None, inputs: list[str | None]) -> None:
     """Find out now, rather than after the sampler has run."""
     if out is None:
         return
-    if out.is_dir() or not out.parent.is_dir() or not os.access(out if out.exists() else out.parent, os.W_OK):
+    folder = Path(os.path.realpath(out)).parent
+    writable = os.access(out, os.W_OK) if out.exists() else folder.is_dir() and os.access(folder, os.W_OK)
+    if out.is_dir() or not writable:
         raise ValueError(f"--out {out} is not a file that can be written")
     if out.exists() and any(name and Path(name).exists() and out.samefile(name) for name in inputs):
         raise ValueError(f"--out {out} would overwrite the input")
-    if out.suffix.lower() in (".xlsx", ".xls"):
-        raise ValueError(f"--out {out} is named like a workbook, but the result is CSV")
+    if out.suffix.lower() in (".xlsx", ".xls", ".ods", ".json", ".parquet", ".gz", ".zip"):
+        raise ValueError(f"--out {out} is named like another format, but the result is plain CSV")
 
 
 def _tell(*lines: str) -> None:
-    print(*lines, sep="\n", file=sys.stderr)
+    """Print to standard error, whose encoding may lack some of the characters."""
+    text = "\n".join(lines)
+    encoding = sys.stderr.encoding or "utf-8"
+    for symbol, spelled in _IN_ASCII.items():
+        if symbol.encode(encoding, "ignore").decode(encoding) != symbol:
+            text = text.replace(symbol, spelled)
+    print(text.encode(encoding, "backslashreplace").decode(encoding), file=sys.stderr)
 
 
 if __name__ == "__main__":

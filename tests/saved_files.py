@@ -1,6 +1,8 @@
 """One made-up daily series, written out in the ways that people save tables."""
 
+import gzip
 import io
+import json
 import zipfile
 from datetime import date, timedelta
 from xml.sax.saxutils import escape
@@ -19,7 +21,7 @@ def lines(template, rows=ROWS):
     )
 
 
-def workbook(**sheets):
+def workbook(merged=(), **sheets):
     """The least that makes an xlsx file. A sheet is a list of rows, or a dict from row number to row."""
     schema = "http://schemas.openxmlformats.org"
     kind = f"{schema}/officeDocument/2006/relationships"
@@ -35,8 +37,31 @@ def workbook(**sheets):
         "xl/workbook.xml": f'<workbook xmlns:r="{kind}"><sheets>{listing}</sheets></workbook>',
         "xl/_rels/workbook.xml.rels": f"<Relationships>{links}</Relationships>",
         "xl/styles.xml": '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>',
-        **{f"xl/worksheets/{name}.xml": _sheet(rows) for name, rows in sheets.items()},
+        **{f"xl/worksheets/{name}.xml": _sheet(rows, merged) for name, rows in sheets.items()},
     }
+    return zipped(parts)
+
+
+def ods(rows, repeats=1):
+    """The least that makes an ods file. The last row is repeated."""
+    urn = "urn:oasis:names:tc:opendocument:xmlns"
+    spaces = " ".join(f'xmlns:{name}="{urn}:{name}:1.0"' for name in ("office", "table", "text"))
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    body = "".join(
+        f'<table:table-row table:number-rows-repeated="{repeats if row is rows[-1] else 1}">'
+        + "".join(cell.format(escape(str(value))) for value in row)
+        + "</table:table-row>"
+        for row in rows
+    )
+    sheet = f'<office:spreadsheet><table:table table:name="A">{body}</table:table></office:spreadsheet>'
+    content = (
+        f"<office:document-content {spaces}><office:body>{sheet}</office:body></office:document-content>"
+    )
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    return zipped({"mimetype": kind, "META-INF/manifest.xml": "<manifest/>", "content.xml": content})
+
+
+def zipped(parts):
     saved = io.BytesIO()
     with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, xml in parts.items():
@@ -44,13 +69,14 @@ def workbook(**sheets):
     return saved.getvalue()
 
 
-def _sheet(rows):
+def _sheet(rows, merged):
     numbered = rows.items() if isinstance(rows, dict) else enumerate(rows, 1)
     body = "".join(
         f'<row r="{r}">' + "".join(_cell(f"{chr(65 + j)}{r}", cell) for j, cell in enumerate(row)) + "</row>"
         for r, row in numbered
     )
-    return f"<worksheet><sheetData>{body}</sheetData></worksheet>"
+    merges = "".join(f'<mergeCell ref="{cells}"/>' for cells in merged)
+    return f"<worksheet><sheetData>{body}</sheetData><mergeCells>{merges}</mergeCells></worksheet>"
 
 
 def _cell(place, value):
@@ -75,6 +101,9 @@ SAME = {
     "aligned.txt": (
         "Well 3\n\nday            depth\n" + lines("{d:%d %b %Y}  {v:7}") + "\nSource: Water board\n"
     ).encode(),
+    "sheet.ods": ods([["day", "depth"], *ROWS]),
+    "packed.csv.gz": gzip.compress(CLEAN.encode()),
+    "records.json": json.dumps([{"day": str(day), "depth": depth} for day, depth in ROWS]).encode(),
     "across.csv": f"series,{','.join(map(str, DAYS))}\ndepth,{','.join(map(str, DEPTHS))}\n".encode(),
 }
 NEWEST_FIRST = (

@@ -1,8 +1,9 @@
 """A user's table in, and results out."""
 
-from ddcrp.files.edges import read_edges
+from ddcrp.files.edges import Edges, read_edges
 from ddcrp.files.errors import AmbiguousError
 from ddcrp.files.limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS
+from ddcrp.files.overrules import SEPARATORS
 from ddcrp.files.reader import read_table
 from ddcrp.files.table import Table
 from ddcrp.files.writer import to_csv
@@ -12,7 +13,9 @@ __all__ = [
     "MAX_CELLS",
     "MAX_COLUMNS",
     "MAX_ROWS",
+    "SEPARATORS",
     "AmbiguousError",
+    "Edges",
     "Table",
     "read_edges",
     "read_table",

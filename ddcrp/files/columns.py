@@ -10,30 +10,42 @@ import pandas as pd
 
 from ddcrp.files.cells import YES_OR_NO, is_missing
 from ddcrp.files.dates import DateReading, date_readings, likeliest, looks_like_date
-from ddcrp.files.errors import AmbiguousError, bad_cell, quoted
+from ddcrp.files.errors import AmbiguousError, bad_cell, on_lines, quoted
+from ddcrp.files.flags import without_flags
+from ddcrp.files.names import name_words
 from ddcrp.files.notations import compact_dates, plain_notation
 from ddcrp.files.numbers import looks_like_number, number_readings
-from ddcrp.files.table import name_words
 
 _CODE = re.compile(r"0\d{3,}|\d{17,}")
 _SPREADSHEET_EPOCH = pd.Timestamp("1899-12-30")
 
 
 class Column:
-    """One column's cells, and the ways in which its distinct non-missing ``texts`` can be read."""
+    """One column's cells, and the ways in which they can be read.
 
-    def __init__(self, name: str, cells: Sequence[str], lines: Sequence[int]) -> None:
-        self.name, self.cells, self.lines = name, cells, lines
+    Each different cell is read once. ``texts`` are the different cells that are not missing, and ``codes``
+    has each row's index among them, or −1. ``marks`` are the user's own marks for a missing value.
+    """
+
+    def __init__(self, name: str, typed: Sequence[str], lines: Sequence[int], marks: Sequence[str]) -> None:
+        self.name = name
+        self.cells = [cell.strip() for cell in typed]
+        self.lines = lines
         self.notes: list[str] = []
-        codes, distinct = pd.factorize(np.array(cells, dtype=object))
+        codes, distinct = pd.factorize(np.array(self.cells, dtype=object))
         present = np.array([cell[-1:].isdigit() or not is_missing(cell) for cell in distinct])
-        self.texts = plain_notation(name, distinct[present].tolist())
+        if marks:
+            folded = {mark.casefold() for mark in marks}
+            present &= [cell.casefold() not in folded for cell in distinct]
         self.codes = np.where(present, np.cumsum(present) - 1, -1)[codes]
-        self._sample = [self.texts[code] for code in self.codes[self.codes >= 0][:: len(cells) // 40 + 1]]
+        self._with_flags = plain_notation(name, distinct[present].tolist())
+        self.texts = without_flags(self._with_flags)
+        sampled = self.codes[self.codes >= 0][:: len(typed) // 40 + 1]
+        self._sample = [self.texts[code] for code in sampled]
 
     @cached_property
     def numbers(self) -> dict[str, np.ndarray]:
-        """Codes such as 02134 are names, and would lose digits as numbers."""
+        """The texts' values under each decimal mark that fits. Codes such as 02134 are names, not numbers."""
         if not any(map(looks_like_number, self._sample)):
             return {}
         if any(map(_CODE.fullmatch, self._sample)) and all(map(str.isdecimal, self.texts)):
@@ -42,6 +54,7 @@ class Column:
 
     @cached_property
     def dates(self) -> list[DateReading]:
+        """The texts' dates under each format that fits."""
         texts = compact_dates(self.name, self.texts, self._sample)
         if texts is None and (self.numbers or not any(map(looks_like_date, self._sample))):
             return []
@@ -50,6 +63,7 @@ class Column:
         ]
 
     def read(self, date_order: str | None, decimal: str | None) -> pd.Series:
+        """A date, a number or a text for each row."""
         if not self.texts:
             return self._spread(np.empty(0))
         if self.dates:
@@ -86,10 +100,20 @@ class Column:
             raise AmbiguousError(cause, "decimal", answers)
         values = self.numbers.get(decimal or "", next(iter(self.numbers.values())))
         self._refuse(~np.isfinite(values), "is not a number like the others. Correct it, or empty the cell")
+        self._note_flags()
         if "date" in name_words(self.name) and values.min() > 10_000 and values.max() < 80_000:
             self.notes.append(f"Read {quoted(self.name)} as a spreadsheet's day numbers.")
             return (_SPREADSHEET_EPOCH + pd.to_timedelta(values, unit="D")).round("s")
         return values
+
+    def _note_flags(self) -> None:
+        if self.texts == self._with_flags:
+            return
+        flagged = [k for k, text in enumerate(self._with_flags) if text != self.texts[k]]
+        rows = np.flatnonzero(np.isin(self.codes, flagged)).tolist()
+        where = on_lines(sorted({self.lines[row] for row in rows}))
+        example = f"{quoted(self._with_flags[flagged[0]])} is {self.texts[flagged[0]]}"
+        self.notes.append(f"Ignored the flags beside numbers in {quoted(self.name)} ({where}): {example}.")
 
     def _as_dates(self, date_order: str | None) -> pd.DatetimeIndex:
         allowed = [reading for reading in self.dates if date_order in (None, reading.order)]

@@ -74,7 +74,7 @@ def date_readings(cells: list[str]) -> list[DateReading]:
 
 
 def likeliest(readings: list[DateReading]) -> list[DateReading]:
-    """Narrow the readings to the only one that is evenly spaced, or else to the usual formats."""
+    """Narrow the readings to the only one that keeps to the calendar, or else to the usual formats."""
     regular = [reading for reading in readings if _is_regular(reading.dates)]
     if len(regular) == 1:
         return regular
@@ -115,9 +115,23 @@ def _in_one_run(dates: pd.DatetimeIndex) -> pd.DatetimeIndex:
 
 
 def _is_regular(dates: pd.DatetimeIndex) -> bool:
-    """Most gaps are alike and none is far off, which allows for weekends and months of unequal length."""
-    gaps = np.diff(np.unique(dates.dropna().normalize())) / np.timedelta64(1, "D")
-    if len(gaps) < 3:
+    """Whether the dates keep to one step of the calendar: some days, some weeks or some months.
+
+    Gaps that are only roughly alike prove nothing, because a few dates can give those by chance.
+    """
+    days = dates.dropna().normalize().unique().sort_values()
+    if len(days) < 4:
         return False
-    ratios = gaps / np.median(gaps)
-    return bool(np.mean(abs(ratios - 1) < 0.11) >= 0.75 and ratios.min() > 0.2 and ratios.max() <= 4.5)
+    step = _usual_step(np.diff(days) / np.timedelta64(1, "D"))
+    if step and (step <= 31 or step % 7 == 0):
+        return True
+    same_day_of_month = np.ptp(days.day) <= 1 or days.day.min() >= 28
+    return bool(same_day_of_month and _usual_step(np.diff(12 * days.year + days.month)))
+
+
+def _usual_step(gaps: np.ndarray) -> float | None:
+    """The gap that most share exactly, if the rest are no further off than a weekend or a holiday."""
+    step = float(np.median(gaps))
+    if np.mean(gaps == step) >= 0.75 and gaps.min() > 0.2 * step and gaps.max() <= 4.5 * step:
+        return step
+    return None

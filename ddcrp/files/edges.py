@@ -6,19 +6,50 @@ import numpy as np
 import pandas as pd
 
 from ddcrp.files.errors import quoted
+from ddcrp.files.overrules import Overrules
 from ddcrp.files.reader import Source, read_grid
 from ddcrp.files.table import Table
 
 _HEADINGS = ({"source", "from"}, {"target", "to"})
 
 
-def read_edges(source: Source, table: Table, key: str | None = None) -> np.ndarray:
-    """Read pairs of names as ``(E, 2)`` row numbers of ``table``.
+class Edges(np.ndarray):
+    """An array of pairs of row numbers, which remembers how the rows were named.
 
-    The ends are the columns headed source and target (or from and to), or else the first two. They are looked
-    up in the column ``key``, by default the one that holds the most of them.
+    Attributes
+    ----------
+    key : str or None
+        The table's column that holds the names. It is an identifier, and so is not clustered.
     """
-    grid = read_grid(source)
+
+    key: str | None = None
+
+
+def read_edges(source: Source, table: Table, key: str | None = None, *, encoding: str | None = None) -> Edges:
+    """Read an edge list, and match its names to the rows of a table.
+
+    The ends of the edges are in the columns headed source and target (or from and to), or else the first two.
+
+    Parameters
+    ----------
+    source : path or bytes
+        The edge list, in any format that `read_table` takes.
+    table : Table
+        The rows that the edges join.
+    key : str, optional
+        The table's column that holds the names. By default, the one that holds the most of them.
+    encoding : str, optional
+        As for `read_table`.
+
+    Returns
+    -------
+    Edges, shape (E, 2)
+        The row numbers of each edge's ends.
+    """
+    try:
+        grid = read_grid(source, Overrules(encoding=encoding))
+    except ValueError as error:
+        raise ValueError(f"The edge list cannot be read. {error}") from error
     wide = [k for k, row in enumerate(grid.rows) if len(row) > 1 and not row[0].startswith("#")]
     while wide and sum(map(bool, grid.rows[wide[0]])) < 2:
         wide.pop(0)
@@ -38,7 +69,9 @@ def read_edges(source: Source, table: Table, key: str | None = None) -> np.ndarr
         )
     if len(rows) == header:
         raise ValueError("The edge list has no edge between rows of the table")
-    return rows[header:]
+    edges = rows[header:].view(Edges)
+    edges.key = key
+    return edges
 
 
 def _end_columns(header: list[str]) -> list[int]:
@@ -47,17 +80,19 @@ def _end_columns(header: list[str]) -> list[int]:
 
 
 def _as_key(cell: object) -> str:
-    text = unicodedata.normalize("NFC", str(cell)).casefold()
+    text = unicodedata.normalize("NFC", str(cell)).strip().casefold()
     return text.removesuffix(".0") if text[:-2].isdecimal() else text
 
 
 def _best_key(table: Table, key: str | None, ends: set[str]) -> tuple[str, pd.Index]:
+    """The column that holds the most names, either as typed (007) or as read (7)."""
     names = list(table.frame.columns) if key is None else [table.find(key)]
-    indexes = {name: pd.Index(table.frame[name].map(_as_key)) for name in names}
-    best = max(indexes, key=lambda name: (len(ends.intersection(indexes[name])), indexes[name].is_unique))
-    if ends.isdisjoint(indexes[best]):
+    frames = [frame for frame in (table.typed, table.frame) if frame is not None]
+    candidates = ((frame[name], pd.Index(frame[name].map(_as_key))) for frame in frames for name in names)
+    cells, index = max(candidates, key=lambda pair: (len(ends.intersection(pair[1])), pair[1].is_unique))
+    if ends.isdisjoint(index):
         raise ValueError("No column of the table holds the names in the edge list")
-    if not indexes[best].is_unique:
-        twice = table.frame[best][indexes[best].duplicated()].iloc[0]
-        raise ValueError(f"Column {quoted(best)} has {quoted(str(twice))} twice, so edges cannot tell which")
-    return best, indexes[best]
+    if not index.is_unique:
+        twice = quoted(str(cells[index.duplicated()].iloc[0]))
+        raise ValueError(f"Column {quoted(cells.name)} has {twice} twice, so edges cannot tell which")
+    return cells.name, index

@@ -4,14 +4,23 @@ from collections.abc import Sequence
 
 
 class AmbiguousError(ValueError):
-    """A file can be read in two ways. Pass one of ``answers`` as the reader's ``option`` to settle it.
+    """A file can be read in two ways, and only its owner can say which is right.
 
-    ``answers`` maps each value of the option to what it would mean for this file.
+    Attributes
+    ----------
+    cause : str
+        What is ambiguous, with an example from the file.
+    option : str
+        The keyword of `read_table` that settles it.
+    answers : dict
+        Each value that the option can take, and what it would mean for this file.
     """
 
     def __init__(self, cause: str, option: str, answers: dict[str, str]) -> None:
         super().__init__(cause, option, answers)
-        self.cause, self.option, self.answers = cause, option, answers
+        self.cause = cause
+        self.option = option
+        self.answers = answers
 
     def __str__(self) -> str:
         return f"{self.cause}. Pass " + " or ".join(f"{self.option}={answer!r}" for answer in self.answers)

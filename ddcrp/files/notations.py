@@ -3,10 +3,9 @@
 import re
 from datetime import date, timedelta
 
-from ddcrp.files.table import name_words
+from ddcrp.files.names import PLACE_WORDS, name_words
 
 _DATE_WORDS = {"date", "datum", "fecha", "day", "month", "period", "time", "yyyymmdd", "yyyymm"}
-_PLACE_WORDS = {"lat", "latitude", "lon", "long", "lng", "longitude"}
 _COMPACT_DATES = (
     re.compile(r"(1[6-9]\d\d|20\d\d)\.?(0[1-9]|1[0-2])([0-3]\d)?"),
     re.compile(r"(0[1-9]|1[0-2])\.(1[6-9]\d\d|20\d\d)"),
@@ -29,16 +28,20 @@ def compact_dates(name: str, texts: list[str], sample: list[str]) -> list[str] |
 def plain_notation(name: str, texts: list[str]) -> list[str]:
     """The season 2009-10 and FY2009 become 2009, the week 2009-W05 its Monday, and 74°W becomes -74."""
     for pattern, plain in ((_FISCAL_YEAR, r"\1"), (_WEEK, _monday)):
-        if any(map(pattern.fullmatch, texts[:50])) and 2 * len(list(filter(pattern.fullmatch, texts))) > len(
-            texts
-        ):
+        if _mostly_match(pattern, texts):
             return [pattern.sub(plain, text) for text in texts]
     if len(texts) > 1 and all(map(_is_season, texts)):
         return [text[:4] for text in texts]
     if not any(map(_BEARING.fullmatch, texts[:50])):
         return texts
-    place = bool(_PLACE_WORDS & set(name_words(name)))
+    place = bool(PLACE_WORDS & set(name_words(name)))
     return [_signed(text, place) for text in texts]
+
+
+def _mostly_match(pattern: re.Pattern[str], texts: list[str]) -> bool:
+    if not any(map(pattern.fullmatch, texts[:50])):
+        return False
+    return 2 * sum(bool(pattern.fullmatch(text)) for text in texts) > len(texts)
 
 
 def _monday(week: re.Match[str]) -> str:

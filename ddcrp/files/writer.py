@@ -6,33 +6,50 @@ import numpy as np
 import pandas as pd
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+# A sign alone, or before a number, computes nothing.
+_SIGNED_NUMBER = re.compile(r" *[-+](?:[\d.,]+(?:[eE][-+]?\d+)?%?)? *")
+_NEEDS_QUOTES = re.compile(r'[",\r\n]')
 
 
 def to_csv(frame: pd.DataFrame) -> str:
-    """CSV with ISO dates, decimal points and empty cells for missing values, without the index.
+    """Write a data frame as CSV, with ISO dates, decimal points and empty cells for missing values.
 
-    Text that a spreadsheet would run, in a cell or a header, gets an apostrophe in front.
+    Text is written as it is, with one exception: if a spreadsheet would run it as a formula, it gets an
+    apostrophe in front.
+
+    Parameters
+    ----------
+    frame : pandas.DataFrame
+        The table. Its index is not written.
+
+    Returns
+    -------
+    str
     """
-    written = pd.DataFrame(
-        {j: _column(column.reset_index(drop=True)) for j, (_, column) in enumerate(frame.items())}
-    )
-    header = [_as_text(name) for name in frame.columns]
-    return written.to_csv(index=False, header=header, lineterminator="\n")
+    columns = [[_as_cell(name), *_cells(column)] for name, column in frame.items()]
+    # A row of one empty cell needs quotes, or it would be an empty line.
+    return "".join((",".join(row) or '""') + "\n" for row in zip(*columns, strict=True))
 
 
-def _column(column: pd.Series) -> pd.Series:
+def _cells(column: pd.Series) -> list[str]:
     if column.dtype.kind == "M":
-        return column.astype(str).str.replace(" ", "T").where(column.notna())
-    if column.dtype.kind == "f":
-        present = column.dropna().to_numpy()
-        whole = np.all((present == np.round(present)) & (abs(present) < 2**53))
-        return column.astype("Int64") if whole else column
-    if column.dtype.kind in "biu":
-        return column
-    return column.astype(object).map(_as_text, na_action="ignore")
+        texts = column.astype(str).str.replace(" ", "T")
+    elif column.dtype.kind == "f" and _is_whole(column.dropna().to_numpy()):
+        texts = column.astype("Int64").astype(str)
+    elif column.dtype.kind in "fbiu":
+        texts = column.astype(str)
+    else:
+        texts = column.astype(object).map(_as_cell, na_action="ignore")
+    return texts.astype(object).where(column.notna().to_numpy(), "").tolist()
 
 
-def _as_text(cell: object) -> str:
-    text = re.sub(r"\r\n?", "\n", str(cell))
-    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+def _is_whole(numbers: np.ndarray) -> bool:
+    return bool(np.all((numbers == np.round(numbers)) & (abs(numbers) < 2**53)))
+
+
+def _as_cell(value: object) -> str:
+    """The quotes are added here because older versions of the csv module leave a carriage return bare."""
+    text = str(value)
+    if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text):
+        text = "'" + text
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

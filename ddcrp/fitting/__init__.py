@@ -1,7 +1,7 @@
 """From a table and a few choices to a fitted model. The command and the Workbench both come this way."""
 
 from ddcrp.fitting.choices import DECAYS, LIKELIHOODS, Choices
-from ddcrp.fitting.columns import Columns, choose_columns
+from ddcrp.fitting.columns import Columns, choose_columns, likely_axes
 from ddcrp.fitting.model import Model, build_model
 from ddcrp.fitting.profiles import telling_words
 from ddcrp.fitting.results import results_table, with_columns
@@ -16,6 +16,7 @@ __all__ = [
     "Model",
     "build_model",
     "choose_columns",
+    "likely_axes",
     "results_table",
     "solve",
     "telling_words",

@@ -22,11 +22,30 @@ LIKELIHOODS: dict[str, type[likelihoods.Likelihood]] = {
 
 @dataclass(frozen=True, repr=False)
 class Choices:
-    """The distance comes from at most one of ``time``, ``coords``, ``latlon`` and ``row_order``.
+    """What the user has decided. The distance comes from at most one of the first four.
 
-    ``two_way`` lets links in time go forwards as well. ``scale`` is the decay's width, scale or midpoint; it
-    and ``alpha`` are learned unless given. ``decay`` and ``likelihood`` are keys of ``DECAYS`` and
-    ``LIKELIHOODS``.
+    Attributes
+    ----------
+    time : str, optional
+        A column of numbers or dates.
+    coords : tuple of str, optional
+        Columns of positions, between which distances are straight lines.
+    latlon : tuple of str, optional
+        The columns of latitude and longitude, in degrees.
+    row_order : bool
+        Whether the order of the rows stands for time.
+    two_way : bool
+        Whether links in time may go forwards as well as back.
+    values : tuple of str, optional
+        The columns to cluster.
+    decay : str, optional
+        A key of `DECAYS`.
+    scale : float, optional
+        The decay's width, scale or midpoint. It is learned unless given.
+    alpha : float, optional
+        The weight of a self-link. It is learned unless given.
+    likelihood : str, optional
+        A key of `LIKELIHOODS`.
     """
 
     time: str | None = None
@@ -47,12 +66,12 @@ class Choices:
             raise ValueError("latlon must name two columns: the latitude, then the longitude")
         for name, known in (("decay", DECAYS), ("likelihood", LIKELIHOODS)):
             if getattr(self, name) not in (None, *known):
-                raise ValueError(f"{name} must be one of {', '.join(known)}, not {getattr(self, name)!r}")
+                raise ValueError(f"The {name} must be one of {', '.join(known)}, not {getattr(self, name)!r}")
         for name in ("scale", "alpha"):
             if getattr(self, name) is not None:
                 checks.positive(name, getattr(self, name))
         if self.decay == "constant" and self.scale is not None:
-            raise ValueError("scale cannot be given for the constant decay, which has none")
+            raise ValueError("A scale cannot be given for the constant decay, which has none")
 
     def __repr__(self) -> str:
         given = [f.name for f in fields(self) if getattr(self, f.name) != f.default]

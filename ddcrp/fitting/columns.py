@@ -5,23 +5,35 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from ddcrp.files.errors import listed, quoted
-from ddcrp.files.table import Table, name_words
+from ddcrp.files.names import LATITUDES, LONGITUDES, PLACE_WORDS
+from ddcrp.files.table import Table
+from ddcrp.fitting import roles
 from ddcrp.fitting.choices import Choices
 from ddcrp.fitting.likelihood import suggest
-from ddcrp.fitting.times import YEAR_NAMES, joined_times
+from ddcrp.fitting.times import joined_times
 
-# Coarsest first, since "year" beside "day" is the better clock.
-_CALENDAR = ("date", "datetime", "timestamp", *YEAR_NAMES, "time", "t", "period")
-_TIMES = (*_CALENDAR, "quarter", "month", "week", "day", "hour", "minute", "second", "step")
-_LATITUDES, _LONGITUDES = {"lat", "latitude"}, {"lon", "long", "lng", "longitude"}
-_LABELS = {"id", "code", "zip"}
+_AXES = {"latlon": (LATITUDES, LONGITUDES), "coords": ({"x"}, {"y"})}
+_NOT_MEASURED = {*roles.TIME_WORDS, *PLACE_WORDS} - {"t"}
 _RESULTS = {"table", "confidence"}
 
 
 class Columns(NamedTuple):
-    """``kind`` is "time", "coords", "latlon", "graph" or "order", and ``distance`` the columns it uses."""
+    """The columns that a model uses.
+
+    Attributes
+    ----------
+    kind : {"time", "coords", "latlon", "graph", "order"}
+        The kind of distance.
+    distance : tuple of str
+        The columns that give it.
+    values : tuple of str
+        The columns to cluster.
+    notes : tuple of str
+        What was left out or assumed, in sentences for the user.
+    """
 
     kind: str
     distance: tuple[str, ...]
@@ -34,22 +46,59 @@ class Columns(NamedTuple):
         return "time" if self.kind in ("time", "order") else "place"
 
 
-def choose_columns(table: Table, choices: Choices, *, graph: bool = False) -> Columns:
-    """Take the columns that ``choices`` names, and choose the rest. Faulty columns are not passed over."""
+def choose_columns(table: Table, choices: Choices, edges: np.ndarray | None = None) -> Columns:
+    """Take the columns that the user names, and choose the rest.
+
+    A column with a typo is chosen like any other, so that the typo is reported and not passed over.
+
+    Parameters
+    ----------
+    table : files.Table
+    choices : Choices
+    edges : numpy.ndarray, shape (E, 2), optional
+        If given, the distance is hops along them, unless ``choices`` names another.
+
+    Returns
+    -------
+    Columns
+    """
     named = _found(table, choices.values)
-    kind, distance = _named_distance(table, choices) or (("graph", ()) if graph else _guess(table, named))
-    joined = joined_times(table, distance[0], named) if kind == "time" else None
-    placing = joined.names if joined else _node_numbers(table) if kind == "graph" else distance
-    candidates = named or _without_flags(table, _measurements(table, placing), choices.likelihood)
-    flat = [name for name in candidates if table.kind(name) == "number" and _is_flat(table, name)]
+    kind, distance = _named_distance(table, choices) or (
+        _guess(table, named) if edges is None else ("graph", ())
+    )
+    placing = distance
+    times = table.frame[distance[0]] if kind == "time" else None
+    if kind == "time" and (joined := joined_times(table, distance[0], named)):
+        times, placing = joined
+    if edges is not None:
+        placing += _node_names(table, edges)
+    candidates = named or _without_yes_or_no(table, _measurements(table, placing, times), choices.likelihood)
+    flat = [name for name in candidates if table.kind(name) == "number" and roles.is_flat(table, name)]
     values = tuple(name for name in candidates if name not in flat)
     notes = [f"Left out, for being empty or the same in every row: {listed(flat)}."] if flat else []
-    unused = [name for name in table.frame.columns if name not in {*candidates, *placing}]
+    used = {*candidates, *placing}
+    unused = [name for name in table.frame.columns if name not in used]
     if unused and not named:
         notes.append(f"Not used: {listed(unused)}.")
     if kind == "order" and not choices.row_order:
         notes.append("No column of times or places was found, so the order of the rows stands for time.")
     return Columns(kind, distance, values, tuple(notes))
+
+
+def likely_axes(table: Table, kind: str) -> tuple[str, ...]:
+    """Find the columns that would best give one kind of distance.
+
+    Parameters
+    ----------
+    table : files.Table
+    kind : {"time", "latlon", "coords"}
+
+    Returns
+    -------
+    tuple of str
+        One column for a time and two for a place, or none if the table has no such columns.
+    """
+    return _axes(table, kind, _free_columns(table, ()))
 
 
 def check_columns(table: Table, columns: Columns) -> None:
@@ -65,7 +114,17 @@ def check_columns(table: Table, columns: Columns) -> None:
     if len(table.frame) == 1:
         raise ValueError("The table has only one row, and it takes at least two to find clusters")
     if not columns.values:
-        raise ValueError(" ".join(["There is no column of numbers to cluster.", *columns.notes[:1]]))
+        raise ValueError(" ".join([_nothing_to_cluster(columns), *columns.notes[:1]]))
+
+
+def _nothing_to_cluster(columns: Columns) -> str:
+    if not columns.distance:
+        return "There is no column of numbers to cluster."
+    advice = ", or count the events in each period" if columns.kind == "time" else ""
+    return (
+        f"There is nothing to cluster but the {columns.noun}s in {listed(columns.distance)}. "
+        f"Add a column of measurements{advice}."
+    )
 
 
 def _found(table: Table, names: Sequence[str] | None) -> tuple[str, ...]:
@@ -83,86 +142,76 @@ def _named_distance(table: Table, choices: Choices) -> tuple[str, tuple[str, ...
 
 
 def _guess(table: Table, values: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
-    free = [name for name in table.frame.columns if name not in values and table.kind(name) != "text"]
-    free = [name for name in free if table.kind(name) == "faulty" or _tells_rows_apart(table, name, values)]
-    clocks = [name for name in free if table.kind(name) == "date" or name in table.faulty_dates]
-    clocks += [name for word in _TIMES for name in free if _is_called(name, {word})]
-    clocks += [name for name in free if _holds_years(table, name)]
-    if clocks:
-        return "time", (clocks[0],)
-    for kind, axes in (("latlon", (_LATITUDES, _LONGITUDES)), ("coords", ({"x"}, {"y"}))):
-        pair = tuple(next((name for name in free if _is_called(name, words)), "") for words in axes)
-        if all(pair) and (values or _measurements(table, pair)):
+    """The kind of distance, and its columns."""
+    free = _free_columns(table, values)
+    if clock := _axes(table, "time", free):
+        return "time", clock
+    for kind in _AXES:
+        pair = _axes(table, kind, free)
+        if pair and (values or _measurements(table, pair)):
             return kind, pair
-    counters = [name for name in free if _is_counter(table, name)]
+    counters = [
+        name for name in free if roles.is_counter(table, name) and not roles.is_identifier(table, name)
+    ]
     return ("time", (counters[0],)) if counters else ("order", ())
 
 
-def _is_called(name: str, words: set[str]) -> bool:
-    """The name is one of the words, perhaps with a unit: "Time (s)" and "lat_deg", but not "time spent".
-
-    A latitude or longitude may also say whose it is, as "pickup_latitude" does.
-    """
-    first, *rest = name_words(name.partition("(")[0].partition("[")[0]) or [""]
-    units = {"s", "ms", "sec", "min", "h", "days", "utc", "deg", "dd", "m", "km", "n", "e", "period"}
-    ends_as_place = words & set(rest[-1:]) & (_LATITUDES | _LONGITUDES) - {"long"}
-    return bool(ends_as_place) or (first in words and set(rest) <= units)
+def _free_columns(table: Table, values: tuple[str, ...]) -> list[str]:
+    """The columns that could give a distance."""
+    free = [name for name in table.frame.columns if name not in values and table.kind(name) != "text"]
+    return [name for name in free if table.kind(name) == "faulty" or _tells_rows_apart(table, name, values)]
 
 
-def _holds_years(table: Table, name: str) -> bool:
-    """A name such as "survey_year" or "Fiscal Year", over numbers that can be years."""
-    called = table.kind(name) == "number" and not set(name_words(name)).isdisjoint(YEAR_NAMES)
-    return called and bool(table.frame[name].dropna().isin(range(1500, 2200)).all())
+def _axes(table: Table, kind: str, free: list[str]) -> tuple[str, ...]:
+    if kind == "time":
+        clocks = [name for name in free if table.kind(name) == "date" or name in table.faulty_dates]
+        clocks += [name for word in roles.TIME_WORDS for name in free if roles.is_called(name, {word})]
+        clocks += [name for name in free if roles.holds_years(table, name)]
+        return tuple(clocks[:1])
+    found = [[name for name in free if roles.is_called(name, words)] for words in _AXES[kind]]
+    return tuple(names[0] for names in found) if all(found) else ()
 
 
 def _tells_rows_apart(table: Table, name: str, values: tuple[str, ...]) -> bool:
     """One year or one date throughout still does, with its months or hours."""
-    if not _is_flat(table, name):
+    if not roles.is_flat(table, name):
         return True
     joined = joined_times(table, name, values)
     return joined is not None and joined.times.nunique() > 1
 
 
-def _node_numbers(table: Table) -> tuple[str, ...]:
-    """The first column, if it is whole numbers that could be an edge list's names for the rows."""
-    name = table.frame.columns[0]
-    cells = table.frame[name]
-    return (name,) if table.kind(name) == "number" and cells.is_unique and (cells % 1 == 0).all() else ()
+def _node_names(table: Table, edges: np.ndarray) -> tuple[str, ...]:
+    """The column that the edge list was matched to, and a first column of distinct whole numbers."""
+    key = getattr(edges, "key", None)
+    first = table.frame.columns[0]
+    cells = table.frame[first]
+    are_node_numbers = table.kind(first) == "number" and cells.is_unique and (cells % 1 == 0).all()
+    return tuple(filter(None, [key, first if are_node_numbers else None]))
 
 
-def _is_flat(table: Table, name: str) -> bool:
-    return table.frame[name].nunique() < 2
-
-
-def _is_counter(table: Table, name: str) -> bool:
-    """Whether the column only numbers the rows, in equal steps."""
-    if table.kind(name) != "number" or len(table.frame) < 4 or len(table.frame.columns) < 2:
-        return False
-    steps = np.diff(table.frame[name].to_numpy(float))
-    return bool(steps[0] != 0 and np.allclose(steps, steps[0], atol=0))
-
-
-def _without_flags(table: Table, names: tuple[str, ...], likelihood: str | None) -> tuple[str, ...]:
+def _without_yes_or_no(table: Table, names: tuple[str, ...], likelihood: str | None) -> tuple[str, ...]:
     """Beside measurements, a yes/no column would only cut every table in two."""
-    varying = [name for name in names if table.kind(name) == "number" and not _is_flat(table, name)]
+    varying = [name for name in names if table.kind(name) == "number" and not roles.is_flat(table, name)]
     x = table.frame[varying].to_numpy(float)
-    is_flag = (np.isin(x, (0, 1)) | np.isnan(x)).all(axis=0)
-    if is_flag.all() or (likelihood or suggest(x)) not in ("gaussian", "diagonal"):
+    is_binary = (np.isin(x, (0, 1)) | np.isnan(x)).all(axis=0)
+    if is_binary.all() or (likelihood or suggest(x)) not in ("gaussian", "diagonal"):
         return names
-    flags = set(itertools.compress(varying, is_flag))
-    return tuple(name for name in names if name not in flags)
+    binary = set(itertools.compress(varying, is_binary))
+    return tuple(name for name in names if name not in binary)
 
 
-def _measurements(table: Table, distance: tuple[str, ...]) -> tuple[str, ...]:
-    """The numbers that are not times, places, labels or the results of an earlier fit."""
+def _measurements(table: Table, placing: tuple[str, ...], times: pd.Series | None = None) -> tuple[str, ...]:
+    """The numbers that are not times, places, identifiers or the results of an earlier fit."""
     earlier = _RESULTS if set(table.frame.columns) >= _RESULTS else set()
-    taken = {*distance, *earlier, *table.faulty_dates}
+    taken = {*placing, *earlier, *table.faulty_dates}
     numbers = [n for n in table.frame.columns if n not in taken and table.kind(n) in ("number", "faulty")]
     return tuple(
         name
         for name in numbers
-        if not _is_called(name, {*_TIMES, *_LATITUDES, *_LONGITUDES} - {"t"})
-        and not _holds_years(table, name)
-        and not _LABELS.intersection(name_words(name)[-1:])
-        and not (len(numbers) > 1 and _is_counter(table, name))
+        if not roles.is_called(name, _NOT_MEASURED)
+        and not roles.holds_years(table, name)
+        and not roles.is_identifier(table, name)
+        and not roles.is_row_numbers(table, name)
+        and not (len(numbers) > 1 and roles.is_counter(table, name))
+        and not (times is not None and roles.repeats_the_time(table, name, times))
     )

@@ -25,7 +25,9 @@ def positions(table: Table, columns: Columns) -> tuple[pd.DataFrame, list[str]]:
         for name, limit in zip(columns.distance, (90, 360), strict=True):
             if (outside := (places[name].abs() > limit).to_numpy()).any():
                 cell = f"{places[name][outside].iloc[0]:g}"
-                raise bad_cell(name, table.lines_of(outside)[0], cell, f"is not within ±{limit} degrees")
+                raise bad_cell(
+                    name, table.only([name]).lines_of(outside)[0], cell, f"is not within ±{limit} degrees"
+                )
     if columns.kind == "time" and (joined := joined_times(table, columns.distance[0], columns.values)):
         note = f"Joined {listed(joined.names)} into one time. Distances are in days."
         return joined.times.reset_index(drop=True).to_frame("date"), [note]

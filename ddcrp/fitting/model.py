@@ -1,6 +1,7 @@
 """A table and a user's choices, as a prior, a likelihood and data."""
 
-from dataclasses import dataclass, replace
+import re
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -30,10 +31,30 @@ _KINDS = {
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """What inference needs. Customers are the table's rows that ``kept`` marks: those with a time or place.
+    """What inference needs. The N customers are the table's rows that have a time or place.
 
-    ``x`` is ``(N, D)``, and ``places`` has each customer's time or coordinates. Distances are in ``unit``.
-    ``notes`` are for the user, and ``missing_notes`` are those of them about missing values and places.
+    Attributes
+    ----------
+    prior : ddcrp.Prior
+    likelihood : ddcrp.likelihoods.Likelihood
+    x : numpy.ndarray, shape (N, D)
+        The values to cluster.
+    learn_alpha, learn_decay : bool
+        Whether α and the decay's parameter are learned. If so, those in ``prior`` are only a start.
+    columns : Columns
+        The columns that give the distance and the values.
+    places : pandas.DataFrame
+        Each customer's time or coordinates.
+    unit : str
+        What distances are measured in, or "" if the table does not say.
+    kept : numpy.ndarray of bool
+        For each row of the table, whether it is a customer.
+    notes : tuple of str
+        What the user should know about the choices.
+    missing_notes : tuple of str
+        Those of the notes that are about missing values and places.
+    unused : dict of str to pandas.Series
+        The file's other columns as they were typed, to be handed back with the results.
     """
 
     prior: Prior
@@ -47,6 +68,7 @@ class Model:
     kept: np.ndarray
     notes: tuple[str, ...]
     missing_notes: tuple[str, ...]
+    unused: dict[str, pd.Series] = field(default_factory=dict)
 
     @property
     def learning(self) -> dict[str, Any]:
@@ -63,19 +85,40 @@ class Model:
         return [
             f"Distance: {_KINDS[self.columns.kind].format(listed(self.columns.distance))}",
             f"Values: {listed(self.columns.values, 12)}",
-            f"Model: {type(self.prior.decay).__name__} decay, {type(self.likelihood).__name__} likelihood",
+            f"Model: {_in_words(self.prior.decay)} decay, {_in_words(self.likelihood)} likelihood",
         ]
 
     def gibbs(self, **options: Any) -> "ddcrp.Fit":
-        """``ddcrp.gibbs``, learning whatever was not given."""
+        """Sample the posterior, learning whatever was not given.
+
+        Parameters
+        ----------
+        **options
+            Passed to `ddcrp.gibbs`: ``draws``, ``seed`` and so on.
+
+        Returns
+        -------
+        ddcrp.Fit
+        """
         return ddcrp.gibbs(self.prior, self.likelihood, self.x, **self.learning, **options)
 
     def check_variational(self) -> None:
+        """Raise a ValueError if the variational method cannot fit this model."""
         if not self.prior.sequential:
             raise ValueError("The variational method needs links that only go back in time. Use Gibbs")
 
     def for_variational(self, seed: int | None = None) -> "Model":
-        """This model with nothing left to learn: a short Gibbs run supplies what was not given."""
+        """Fix α and the decay's parameter by a short Gibbs run, for the variational method.
+
+        Parameters
+        ----------
+        seed : int, optional
+
+        Returns
+        -------
+        Model
+            This model with nothing left to learn.
+        """
         self.check_variational()
         if not (self.learn_alpha or self.learn_decay):
             return self
@@ -90,12 +133,29 @@ def build_model(
     *,
     most_pairs: float = np.inf,
 ) -> Model:
-    """With ``edges`` (pairs of row numbers), distance is hops along them unless ``choices`` names another.
+    """Choose a prior and a likelihood for a table.
 
-    A decay that reaches more than ``most_pairs`` pairs of rows is refused before they are stored.
+    Parameters
+    ----------
+    table : files.Table
+    choices : Choices, optional
+        What the user has decided. The rest is chosen from the table.
+    edges : numpy.ndarray, shape (E, 2), optional
+        Pairs of row numbers. The distance is then hops along them, unless ``choices`` names another.
+    most_pairs : float, optional
+        A decay that reaches more pairs of rows than this is refused, before they are stored.
+
+    Returns
+    -------
+    Model
+
+    Raises
+    ------
+    ValueError
+        If the table cannot be fitted. The message is written for the user.
     """
     choices = choices or Choices()
-    columns = choose_columns(table, choices, graph=edges is not None)
+    columns = choose_columns(table, choices, edges)
     check_columns(table, columns)
     places, place_notes = positions(table, columns)
     kept, kept_notes = _placed_rows(table, columns, places)
@@ -103,7 +163,9 @@ def build_model(
     distance = make_distance(columns.kind, places, edges, choices.two_way)
     decay, decay_notes = choose_decay(distance, choices)
     check_pairs(distance, decay, most_pairs)
-    likelihood, value_notes = choose_likelihood(table, columns.values, choices.likelihood)
+    likelihood, value_notes = choose_likelihood(
+        table.only(columns.values), columns.values, choices.likelihood
+    )
     return Model(
         prior=Prior(distance, decay, choices.alpha or _STARTING_ALPHA),
         likelihood=LIKELIHOODS[likelihood](),
@@ -124,7 +186,21 @@ def build_model(
             *decay_notes,
         ),
         missing_notes=(*kept_notes, *value_notes),
+        unused=_unused(table, columns),
     )
+
+
+def _in_words(part: object) -> str:
+    """A decay's or a likelihood's name, with spaces between its words."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", type(part).__name__)
+
+
+def _unused(table: Table, columns: Columns) -> dict[str, pd.Series]:
+    if table.typed is None:
+        return {}
+    used = {*columns.distance, *columns.values}
+    typed = table.typed.reindex(table.frame.index)
+    return {name: cells for name, cells in typed.items() if name not in used}
 
 
 def _placed_rows(table: Table, columns: Columns, places: pd.DataFrame) -> tuple[np.ndarray, list[str]]:
@@ -136,7 +212,7 @@ def _placed_rows(table: Table, columns: Columns, places: pd.DataFrame) -> tuple[
         )
     if kept.all():
         return kept, []
-    where = f"{counted((~kept).sum(), 'row')} ({on_lines(table.lines_of(~kept))})"
+    where = f"{counted((~kept).sum(), 'row')} ({on_lines(table.only(columns.distance).lines_of(~kept))})"
     return kept, [f"There is no {columns.noun} for {where}. Such rows stay in the results, with no table."]
 
 

@@ -10,7 +10,25 @@ from scipy.special import rel_entr
 def telling_words(
     counts: np.ndarray, labels: np.ndarray, words: Sequence[str], most: int = 5
 ) -> list[list[str]]:
-    """Each table's words of largest ``p log(p / q)``: its own frequency against the overall one."""
+    """Find the words that each table uses more than the others do.
+
+    Words are ranked by ``p log(p / q)``, where p is the frequency at the table and q the frequency overall.
+
+    Parameters
+    ----------
+    counts : numpy.ndarray, shape (N, V)
+        How often each row uses each word.
+    labels : numpy.ndarray, shape (N,)
+        Each row's table.
+    words : sequence of str, length V
+    most : int, default 5
+        How many words to give for each table.
+
+    Returns
+    -------
+    list of list of str
+        Each table's words, the most telling first.
+    """
     totals = pd.DataFrame(counts).groupby(labels).sum().to_numpy(float)
     own = totals / np.maximum(totals.sum(axis=1, keepdims=True), 1)
     scores = rel_entr(own, totals.sum(axis=0) / max(totals.sum(), 1))

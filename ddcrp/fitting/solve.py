@@ -11,7 +11,17 @@ from ddcrp.fitting.model import Model
 
 
 class Answer(NamedTuple):
-    """Each customer's table and confidence, and a few lines about the run."""
+    """What a run found.
+
+    Attributes
+    ----------
+    labels : numpy.ndarray, shape (N,)
+        Each customer's table in the point estimate.
+    confidence : numpy.ndarray, shape (N,)
+        Each customer's mean probability of sitting with the others at that table.
+    summary : list of str
+        A few sentences about the run.
+    """
 
     labels: np.ndarray
     confidence: np.ndarray
@@ -19,7 +29,20 @@ class Answer(NamedTuple):
 
 
 def solve(model: Model, method: str = "gibbs", *, draws: int = 1000, seed: int | None = None) -> Answer:
-    """Fit by "gibbs" or "variational"."""
+    """Fit a model, and sum up the result.
+
+    Parameters
+    ----------
+    model : Model
+    method : {"gibbs", "variational"}
+    draws : int, default 1000
+        The draws kept from each Gibbs chain.
+    seed : int, optional
+
+    Returns
+    -------
+    Answer
+    """
     fit: ddcrp.Fit | ddcrp.Approximation
     if checks.choice("method", method, ("gibbs", "variational")) == "gibbs":
         fit = model.gibbs(draws=draws, seed=seed)
@@ -29,7 +52,7 @@ def solve(model: Model, method: str = "gibbs", *, draws: int = 1000, seed: int |
         fit = ddcrp.variational(fixed.prior, fixed.likelihood, fixed.x, seed=seed)
         ending = "settled" if fit.converged else "was still rising"
         climb = f"The ELBO {ending} at {fit.elbo[-1]:.2f} after {counted(len(fit.elbo), 'iteration')}."
-        lines = [f"Held at alpha = {fixed.prior.alpha:.3g} and {fixed.prior.decay}.", climb]
+        lines = [_held(fixed), climb]
     labels = fit.point_estimate()
     sizes = sorted(np.bincount(labels).tolist(), reverse=True)
     found = f"Found {counted(len(sizes), 'table')}, of {listed(sizes, 10)} rows."
@@ -41,6 +64,14 @@ def _learned(model: Model, alpha: np.ndarray, parameter: np.ndarray) -> list[str
     if model.learn_decay and model.prior.decay is not None:
         lines.append(f"Learned {model.prior.decay.parameter_name}: {_interval(parameter, model.unit)}.")
     return lines
+
+
+def _held(model: Model) -> str:
+    held = f"Held alpha at {model.prior.alpha:.3g}"
+    decay = model.prior.decay
+    if decay is not None and decay.parameter is not None:
+        held += f" and the {decay.parameter_name} at {decay.parameter:.3g} {model.unit}".rstrip()
+    return held + "."
 
 
 def _interval(draws: np.ndarray, unit: str = "") -> str:

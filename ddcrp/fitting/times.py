@@ -6,9 +6,10 @@ from typing import NamedTuple
 import pandas as pd
 
 from ddcrp.files.dates import MONTH_NAMES
-from ddcrp.files.table import Table, name_words
+from ddcrp.files.names import is_numbered, name_words
+from ddcrp.files.table import Table
 
-YEAR_NAMES = ("year", "yr", "jahr", "année", "año")
+YEAR_NAMES = ("year", "yr", "yyyy", "jahr", "année", "año")
 _CLOCKS = ("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p")
 _MONTH_NUMBERS = {name: pd.Timestamp(f"1 {short} 2000").month for name, short in MONTH_NAMES.items()}
 
@@ -22,13 +23,13 @@ class _Part(NamedTuple):
     letter: str = ""
 
 
-_MONTH = _Part({"month", "mo", "monat", "period"}, 1, 12, "m")
+_MONTH = _Part({"month", "mo", "mon", "mm", "monat", "period"}, 1, 12, "m")
 _QUARTER = _Part({"quarter", "qtr", "period"}, 1, 4, "q")
 _WEEK = _Part({"week", "wk"}, 1, 53, "w")
-_DAY = _Part({"day", "dy", "tag"}, 1, 31)
+_DAY = _Part({"day", "dy", "dd", "tag"}, 1, 31)
 _DAY_OF_YEAR = _Part({"doy", "yday", "dayofyear", "day"}, 1, 366)
 _TIME_OF_DAY = {
-    "h": _Part({"hour", "hr"}, 0, 24),
+    "h": _Part({"hour", "hr", "hh"}, 0, 24),
     "m": _Part({"minute"}, 0, 59),
     "s": _Part({"second"}, 0, 60),
 }
@@ -43,17 +44,51 @@ class Joined(NamedTuple):
 
 def joined_times(table: Table, first: str, values: Collection[str] = ()) -> Joined | None:
     """A year or a date in column ``first``, with the finer parts that columns other than ``values`` hold."""
-    parts = _Parts(table, {first, *values})
-    if table.kind(first) == "date":
-        days = table.frame[first]
-    elif table.kind(first) == "number" and name_words(first)[-1:] in ([name] for name in YEAR_NAMES):
-        days = _calendar_dates(table.frame[first], parts)
-    else:
+    is_year = table.kind(first) == "number" and _is_called_year(table, first)
+    if not is_year and table.kind(first) != "date":
         return None
+    parts = _Parts(table, {first, *values})
+    days = _calendar_dates(_carried_down(table.frame[first]), parts) if is_year else table.frame[first]
     if days is None or not days.equals(days.dt.normalize()):
         return None
     times = days + _time_of_day(parts)
     return Joined(times, (first, *parts.used)) if parts.used and _mostly(times) else None
+
+
+def are_years(numbers: pd.Series) -> bool:
+    return bool(numbers.isin(range(1500, 2200)).all())
+
+
+def unnamed_parts(table: Table) -> dict[str, str]:
+    """In a file with no header, a first column of years in order, and the month and day that follow it."""
+    parts: dict[str, str] = {}
+    for name, word in zip(table.frame.columns, ("year", "month", "day"), strict=False):
+        if not is_numbered(name) or table.kind(name) != "number":
+            break
+        so_far = table.frame[[*parts, name]]
+        # A finer part tells apart rows that the coarser ones do not, and keeps them in order.
+        is_needed = not parts or so_far[list(parts)].duplicated().any()
+        if not (is_needed and are_years(so_far.iloc[:, 0]) and _is_in_order(so_far)):
+            break
+        parts[name] = word
+    return parts
+
+
+def _is_in_order(frame: pd.DataFrame) -> bool:
+    rows = pd.MultiIndex.from_frame(frame)
+    return bool(rows.is_monotonic_increasing or rows.is_monotonic_decreasing)
+
+
+def _is_called_year(table: Table, name: str) -> bool:
+    if is_numbered(name):
+        return name == table.frame.columns[0] and name in unnamed_parts(table)
+    return not set(name_words(name)[-1:]).isdisjoint(YEAR_NAMES)
+
+
+def _carried_down(years: pd.Series) -> pd.Series:
+    """A year that is written only once, above its months, holds for the empty cells below it."""
+    written_once = years.dropna().is_unique and not _mostly(years)
+    return years.ffill() if written_once else years
 
 
 class _Parts:
@@ -61,7 +96,8 @@ class _Parts:
 
     def __init__(self, table: Table, taken: set[str]) -> None:
         self.frame = table.frame
-        self.free = {name: "".join(name_words(name)) for name in table.frame.columns if name not in taken}
+        words = {name: "".join(name_words(name)) for name in table.frame.columns} | unnamed_parts(table)
+        self.free = {name: word for name, word in words.items() if name not in taken}
         self.used: list[str] = []
 
     def numbers(self, part: _Part) -> pd.Series | None:

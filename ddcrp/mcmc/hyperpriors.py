@@ -10,6 +10,9 @@ from ddcrp.prior import Prior
 # A learned window stops at the width that reaches this many pairs, or this many for each customer.
 WINDOW_PAIRS = 1_000_000
 WINDOW_NEIGHBOURS = 50
+# Where many rows share each place, it may reach about this many places, if that is within these pairs.
+WINDOW_PLACES = 5
+WINDOW_PAIRS_AT_SHARED_PLACES = 4_000_000
 _LOG_LIMIT = 300.0
 
 
@@ -45,9 +48,11 @@ class Learning:
         else:
             low, high = np.clip(self.decay.support(), math.exp(-_LOG_LIMIT), math.exp(_LOG_LIMIT))
         if decay.reach < np.inf:
-            widest = _widest_window(survey)
-            if widest <= low:
+            widest = widest_window(survey)
+            if widest <= low and self.decay is not True:
                 raise ValueError(f"learn_decay allows no width under {low:g}, and so reaches too many pairs")
+            if widest <= low:
+                low = widest / 2
             self.capped, high = widest < high, min(high, widest)
             self.prior = self.prior.replace(decay=decay.with_parameter(high))
         self.range = float(low), float(high)
@@ -95,7 +100,11 @@ def _default_range(survey: np.ndarray, given: float) -> tuple[float, float]:
     return np.median(nearest[nearest < np.inf]) / 2, np.max(survey, where=survey < np.inf, initial=0.0)
 
 
-def _widest_window(survey: np.ndarray) -> float:
+def widest_window(survey: np.ndarray) -> float:
+    """The widest window that is affordable, judged from a ``Distance.survey``. It is always above zero."""
     rows, n = survey.shape
-    allowed = int(rows * max(WINDOW_PAIRS / n, WINDOW_NEIGHBOURS))
-    return np.inf if allowed >= survey.size else np.partition(survey, allowed, axis=None)[allowed]
+    # Rows at the same place are within any window, however narrow.
+    tied = np.count_nonzero(survey == 0)
+    for_places = min(WINDOW_PLACES * tied, rows * WINDOW_PAIRS_AT_SHARED_PLACES / n)
+    allowed = int(max(rows * WINDOW_PAIRS / n, rows * WINDOW_NEIGHBOURS, for_places, tied))
+    return np.inf if allowed >= survey.size else float(np.partition(survey, allowed, axis=None)[allowed])

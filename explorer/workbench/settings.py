@@ -79,6 +79,16 @@ class Settings(SceneSettings):
     method = Choice("Method", "gibbs", _METHODS)
     seed = Seed("Run again")
     shuffles = Integer("Shuffles", 0, 0, 999_999)
+    upload = Integer("Tables uploaded before the one that these settings are for", 0, 0, 999_999)
+
+    def __init__(self, inputs: Any = None, /, **wanted: Any) -> None:
+        """What was chosen for one uploaded table, such as a likelihood for counts, may not suit the next."""
+        if inputs is not None and wanted.get("data") == "upload":
+            # A visitor's first table takes the settings of the link that they came by.
+            if inputs.number and str(wanted.get("upload")) != str(inputs.number):
+                wanted = {name: value for name, value in wanted.items() if name not in _PER_DATA}
+            wanted["upload"] = inputs.number
+        super().__init__(inputs, **wanted)
 
     @property
     def preset(self) -> Preset:

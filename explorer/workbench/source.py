@@ -51,4 +51,5 @@ class Source:
 
 def sentence(error: ValueError) -> str:
     """Why some data was refused, as the page says it."""
-    return str(error).removesuffix(".") + "."
+    cause = error.cause if isinstance(error, files.AmbiguousError) else str(error)
+    return cause.removesuffix(".") + "."

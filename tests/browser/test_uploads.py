@@ -67,7 +67,9 @@ def test_every_kind_of_file_gives_the_same_tables(app):
     )
     assert [int(row["table"]) for row in fitted(app, "gaps.csv", saved_files.MISSING)] == TABLES
     assert "missing in 3 rows" in app.text(".notice")
-    assert app.page.url.partition("?")[2] == "v=1&scene=workbench&data=upload&tab=result"
+    assert (
+        app.page.url.partition("?")[2] == f"v=1&scene=workbench&data=upload&tab=result&upload={len(SAME) + 1}"
+    )
 
 
 def test_typos_are_named_and_ambiguous_dates_are_asked_about(app):
@@ -150,3 +152,60 @@ def test_a_file_that_was_deleted_is_not_kept(app):
     sees(app, "[data-panel=data] header", "gaps.csv")
     drawer.get_by_role("button", name="Remove gaps.csv").click()
     sees(app, "[data-panel=message]", "Bring your own data")
+
+
+def fill(app, label, text):
+    box = app.page.get_by_label(label, exact=True)
+    box.fill(text)
+    box.press("Enter")
+
+
+def test_every_guess_can_be_overruled_and_the_script_follows(app, tmp_path, monkeypatch):
+    body = lines("{d};{v};007 样本").replace(str(DEPTHS[2]), "M", 1)
+    data = f"1;2;3\nday;depth;名称\n2001-01-01;0;test\n{body}2022-06-11;48;end\n".encode("gbk")
+    (tmp_path / "well.csv").write_bytes(data)
+    drawer = begin(app)
+    upload(app, "well.csv", data)
+    sees(app, ".st-key-drawer", "was assumed")
+    drawer.get_by_text("Read it another way").click()
+    choose(app, "Separator", "Semicolon")
+    fill(app, "Header's line (0 for none)", "2")
+    fill(app, "Lines to skip", "3, 24")
+    fill(app, "Lines to keep as data", "23")
+    fill(app, "Encoding", "gbk")
+    fill(app, "Marks for missing values", "M, -999")
+    sees(app, ".notice", "missing in 1 row (line 6)").click("Close")
+    saved = save(app, "CSV")
+    rows = list(csv.DictReader(io.StringIO(saved)))
+    assert [(row["名称"], int(row["table"])) for row in rows] == [("007 样本", table) for table in TABLES]
+    script = save(app, "Python")
+    assert "separator='semicolon', header=2, skip='3, 24', keep='23', missing=['M', '-999']" in script
+    monkeypatch.chdir(tmp_path)
+    exec(script, names := {})
+    assert files.to_csv(names["results"]) == saved
+
+
+def test_nothing_chosen_for_one_file_blocks_the_next(app):
+    drawer = begin(app)
+    drawer.get_by_text("add an edge list").click()
+    upload(app, "towns.csv", b"town,fires\nAyr,0\nEly,1\nRye,9\nUsk,8\n")
+    sees(app, "[data-panel=data] header", "towns.csv")
+    upload(app, "roads.csv", b"from,to\nAyr,Ely\nRye,Usk\n", 1)
+    sees(app, ".st-key-drawer", "2 edges").click("Close").set("tab", "data").click("More")
+    app.set("likelihood", "bernoulli")
+    sees(app, "[data-panel=message]", "is not 0 or 1").press("Escape").click("File and columns…")
+    upload(app, "well.csv", SAME["clean.csv"])
+    sees(app, "[data-panel=choices]", "Gaussian likelihood")
+    assert "roads.csv" not in drawer.inner_text()
+    app.click("Close").click("More").set("likelihood", "diagonal")
+    sees(app, "[data-panel=choices]", "Diagonal Gaussian likelihood")
+
+
+def test_the_globe_starts_on_the_latitude_and_longitude(app):
+    rows = "".join(f"{day},{depth},{k},{k * k % 7}\n" for k, (day, depth) in enumerate(saved_files.ROWS))
+    begin(app)
+    upload(app, "quakes.csv", f"day,depth,longitude,latitude\n{rows}".encode())
+    sees(app, "[data-panel=data] header", "quakes.csv")
+    choose(app, "Distance", "On the globe")
+    sees(app, ".st-key-drawer", "Latitude").click("Close").set("tab", "data")
+    sees(app, "[data-panel=choices]", "great circles from 'latitude', 'longitude'")

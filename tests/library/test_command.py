@@ -1,6 +1,7 @@
 """``ddcrp fit``, from arguments to CSV."""
 
 import io
+import re
 import subprocess
 import sys
 from importlib.resources import files as package_files
@@ -103,6 +104,8 @@ def test_no_table_crosses_a_gap_in_the_network(fit):
         (DATA / "nile.csv", ["--draws", "many"], "--draws"),
         (DATA / "nile.csv", ["--decay", "cubic"], "decay must be one of"),
         (DATA / "nile.csv", ["--out", "no/such/folder.csv"], "--out"),
+        (DATA / "nile.csv", ["--skip", "3-1"], "written like 1-3,40"),
+        (DATA / "nile.csv", ["--encoding", "martian"], "no encoding called 'martian'"),
         (DATA / "us_states.csv", ["--method", "variational"], "back in time"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -123,3 +126,31 @@ def test_a_pipe_carries_utf8_whatever_the_locale(monkeypatch):
     command = [sys.executable, "-m", "ddcrp.cli", "fit", "-", "--draws", "50"]
     done = subprocess.run(command, input=SAME["european.csv"], capture_output=True, check=True)
     assert "Köln, Süd" in done.stdout.decode()
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_messages_suit_a_terminal_that_lacks_their_characters(fit, monkeypatch, encoding):
+    terminal = io.TextIOWrapper(io.BytesIO(), encoding, write_through=True)
+    monkeypatch.setattr(sys, "stderr", terminal)
+    assert fit(saved_files.CLEAN.replace("depth", "深さ").encode()).status == 0
+    assert fit(b"a,b\n1,2\n3,4\n", "--time", "深さ").status == 2
+    said = terminal.buffer.getvalue().decode(encoding)
+    assert "R-hat" in said
+    assert r"no column '\u6df1\u3055'" in said
+
+
+def test_every_guess_can_be_overruled(fit):
+    body = saved_files.lines("{d}~{v}~样本").replace(str(DEPTHS[2]), "M", 1)
+    text = f"1~2~3\nday~depth~名称\n2001-01-01~0~test\n{body}"
+    flags = ["--separator", "~", "--header", 2, "--skip", 3, "--encoding", "gbk", "--missing", "M", -999]
+    frame = fit(text.encode("gbk"), *flags, "--draws", 200).frame
+    assert frame["table"].tolist() == TABLES
+    assert frame["depth"].isna().tolist() == [k == 2 for k in range(20)]
+    assert set(frame["名称"]) == {"样本"}
+
+
+@pytest.mark.parametrize("flags", [[], ["--method", "variational", "--decay", "window"]])
+def test_the_report_holds_no_python(fit, flags):
+    run = fit(SAME["clean.csv"], "--likelihood", "diagonal", "--draws", 5, *flags)
+    assert run.status == 0
+    assert not re.search(r"\w=|\w_\w|[a-z][A-Z]|\w\(", run.err)

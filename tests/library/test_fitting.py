@@ -38,6 +38,22 @@ def test_real_tables_get_sensible_choices(load, kind, likelihood):
         ("X,Y,z,site_id / 1,5,2.5,70 / 3,4,1.5,31", ("coords", ("X", "Y"), ("z",))),
         ("x,y / 1,5 / 3,4", ("order", (), ("x", "y"))),
         ("n,v / 10,5 / 20,3 / 30,4 / 40,9", ("time", ("n",), ("v",))),
+        ("id,v / 001,5 / 002,3 / 003,4 / 004,9", ("order", (), ("v",))),
+        ("t,Order No.,v / 1,72,5 / 2,31,3", ("time", ("t",), ("v",))),
+        ("t,Invoice,v / 1,700002,5 / 2,300006,3", ("time", ("t",), ("v",))),
+        ("t,Sunspot number,NO / 1,112,5 / 2,31,3", ("time", ("t",), ("Sunspot number", "NO"))),
+        ("t,quality_cd,v / 1,2,5 / 2,7,3", ("time", ("t",), ("v",))),
+        ("decimal date,v / 2001.04,5 / 2001.13,3", ("time", ("decimal date",), ("v",))),
+        (
+            "date,unix,people / 2020-01-01,0,50 / 2020-01-02,86400,51 / 2020-01-04,259200,53"
+            " / 2020-01-08,604800,57",
+            ("time", ("date",), ("people",)),
+        ),
+        (
+            "2001 11 2001.875 5 / 2001 12 2001.958 3 / 2002 1 2002.042 4 / 2002 3 2002.208 9",
+            ("time", ("column 1",), ("column 4",)),
+        ),
+        ("2001 5 / 2002 3 / 2004 4", ("time", ("column 1",), ("column 2",))),
         ("time spent,v / 9,5 / 3,4", ("order", (), ("time spent", "v"))),
         ("year,k,v,table,confidence / 2000,7,5,0,0.9 / 2001,7,4,1,1", ("time", ("year",), ("v",))),
     ],
@@ -104,6 +120,7 @@ def test_many_places_get_a_window():
     [
         ("t,v / 1,2", {}, "only one row"),
         ("t,v / 1,2 / 2,2", {}, "the same in every row: 'v'"),
+        ("k,date / 1,1900.4 / 2,1901.1 / 3,1901.6 / 4,1903.9", {}, "nothing to cluster but the times"),
         ("t,v / 1,2 / 1,3", {"time": "t"}, "two different times"),
         ("t,v / 1,2 / 2,3", {"time": "when"}, "no column 'when'. The columns are 't', 'v'"),
         ("t,v,s / 1,2,a / 2,3,b", {"values": ("s",)}, "'s' must hold numbers, but has 'a'"),
@@ -134,6 +151,7 @@ def test_telling_words_are_those_a_table_uses_more_than_the_rest():
         ("Year,Month,Day", "2021,4,2", "2021,3,30", 3),
         ("YEAR,MO,DY", "2021,1,2", "2020,12,30", 3),
         ("year,month,day,hour,minute", "2021,4,2,7,30", "2021,4,2,1,30", 0.25),
+        ("yyyy,mm", "2021,3", "2021,2", 28),
         ("Year,Quarter", "2021,Q1", "2020,Q4", 92),
         ("Year,Period", "2021,M03", "2021,M02", 28),
         ("year,week", "2021,1", "2020,53", 7),
@@ -165,6 +183,29 @@ def test_identifiers_and_places_are_not_clustered():
     assert fitting.choose_columns(table, Choices())[:3] == expected
     nodes = read("paper,v / 71,1.5 / 12,2.5 / 30,2.0")
     assert fitting.build_model(nodes, edges=files.read_edges(b"71,12\n12,30", nodes)).columns.values == ("v",)
+
+
+def test_the_column_that_an_edge_list_names_is_not_clustered():
+    nodes = read("name,player,goals / a,71,3 / b,12,8 / c,30,5")
+    for edge_list, values in [(b"71,12\n12,30", ("goals",)), (b"a,b\nb,c", ("player", "goals"))]:
+        assert fitting.build_model(nodes, edges=files.read_edges(edge_list, nodes)).columns.values == values
+
+
+def test_a_year_that_is_written_once_holds_for_its_months():
+    model = fitting.build_model(read("year,month,v / 2020,10,1.5 / ,11,2 / ,12,1 / 2021,1,3 / ,2,4"))
+    assert model.prior.distance.times.tolist() == [0, 31, 61, 92, 123]
+
+
+def test_a_turned_table_cites_the_line_that_lacks_values():
+    table = read("Title /  / Land,2001,2002,2003 / Mali,1.5,2,3 / Peru,,5,6 / Chad,,2.5,1")
+    notes = fitting.build_model(table, Choices(values=("Mali", "Peru"))).missing_notes
+    assert "missing in 1 row (line 5)" in notes[0]
+
+
+def test_each_kind_of_distance_has_its_likely_columns():
+    table = read("v,Longitude,date,Latitude / 1,2,2020-01-01,3 / 4,5,2020-01-02,6")
+    axes = [fitting.likely_axes(table, kind) for kind in ("time", "latlon", "coords")]
+    assert axes == [("date",), ("Latitude", "Longitude"), ()]
 
 
 def test_a_yes_or_no_column_is_not_mixed_with_measurements_unless_named():

@@ -1,5 +1,7 @@
 """Reading a column's numbers and dates, or refusing to guess."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -28,6 +30,7 @@ def column(cells, name="v", separator="\t", **options):
         (["51.5°N", "33.9° S", "74°W"], [51.5, -33.9, -74]),
         (["5 W", "7 W"], [5, 7]),
         (["2009-10", "2010-11", "2011/2012"], [2009, 2010, 2011]),
+        (["9.5*", "59 b", "7 (e)", "8"], [9.5, 59, 7, 8]),
         (["Yes", "no", "TRUE"], [1, 0, 1]),
         (["02134", "10001"], ["02134", "10001"]),
     ],
@@ -45,9 +48,11 @@ def test_a_mark_that_could_be_decimal_or_thousands_is_settled_or_asked_about():
     assert column(["1.120", "963"], separator=";", decimal="point") == [1.12, 963]
 
 
-@pytest.mark.parametrize("bad", ["1O.4", "12x", "inf", "1e999", "<5", "1,5", "3 km", "1_0", "--5"])
+@pytest.mark.parametrize(
+    "bad", ["1O.4", "12x", "inf", "1e999", "<5", "1,5", "3 km", "3 k", "1O.4*", "1_0", "--5"]
+)
 def test_a_typo_is_named(bad):
-    with pytest.raises(ValueError, match=f"Column 'v', line 4: '{bad}'"):
+    with pytest.raises(ValueError, match=re.escape(f"Column 'v', line 4: '{bad}'")):
         column(["1.5", "2.5", bad, "4.5"])
 
 
@@ -61,6 +66,34 @@ def test_missing_marks_keep_their_rows():
     depth = files.read_table(MISSING).frame["depth"]
     assert np.flatnonzero(depth.isna()).tolist() == [2, 8, 16]
     assert "-999 (line 3)" in files.read_table(b"t,v\n1,5\n2,-999\n3,-6\n").notes[0]
+
+
+def test_flags_are_reported():
+    assert "'v' (line 3): '9.5*' is 9.5" in files.read_table(b"t,v\n1,5\n2,9.5*\n3,6\n").notes[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "missing"),
+    [
+        ("days", [-1, -1, 22, 30, 27], 2),
+        ("rain", [-99.9, 0, 350, 20.5, -99.9, 21], 2),
+        ("change", [-1, -1, 0, 1, 2], 0),
+        ("rare", [-1, -1, 1, 2, *[0] * 60], 0),
+        ("spin", [-1, 1, -1, 1], 0),
+        ("once", [-1, 22, 30, 27], 0),
+        ("frost", [-5, -5, -4, 22, 23, 24], 0),
+        ("near", [-2, -2, 0.5, 1, 9, 20], 0),
+        ("longitude", [-74, -74, 10, 12, 13], 0),
+    ],
+)
+def test_only_a_repeated_negative_number_far_from_the_rest_means_missing(name, cells, missing):
+    assert np.isnan(column(cells, name)).sum() == missing
+    assert column(cells, name, missing=()) == cells
+
+
+def test_a_turned_table_cites_the_lines_of_the_file():
+    table = files.read_table(b"Title\n\nLand,2001,2002,2003\nMali,1,2,3\nPeru,-999,5,6\n")
+    assert "'Peru' has -999 (line 5)" in table.notes[-1]
 
 
 @pytest.mark.parametrize(
@@ -110,6 +143,8 @@ def test_day_or_month_is_never_guessed():
     assert months == [5, 4]
     with pytest.raises(files.AmbiguousError):
         column([f"01/{month:02}/2020" for month in range(1, 13)])
+    with pytest.raises(files.AmbiguousError):
+        column(["05/01/2020", "07/03/2020", "10/05/2020", "08/07/2020", "12/09/2020"])
     assert files.read_table(b"a,b\n03/04/2021,25/04/2021\n").frame["a"][0].month == 4
 
 

@@ -38,6 +38,11 @@ def test_bad_edges_are_named(text, cause):
         files.read_edges(text.encode(), TOWNS)
 
 
+def test_names_that_are_equal_as_numbers_stay_apart():
+    table = files.read_table(b"id,v\n1.1,5\n1.10,6\n9100000000000001,7\n9100000000000000,8\n")
+    assert files.read_edges(b"1.10,9100000000000000\n1.1,1.10\n", table).tolist() == [[1, 3], [0, 1]]
+
+
 @pytest.mark.parametrize("text", ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t=1", "＝1"])
 def test_no_text_opens_as_a_formula(text):
     frame = pd.DataFrame({text: [text], "kind": pd.Categorical([text]), "n": [-2.5]})

@@ -1,9 +1,11 @@
 """Finding the table: separators, encodings, and all that surrounds the rows."""
 
+import gzip
+
 import pytest
 
 from ddcrp import files
-from tests.saved_files import CLEAN, DAYS, DEPTHS, ROWS, SAME, lines, workbook
+from tests.saved_files import CLEAN, DAYS, DEPTHS, ROWS, SAME, lines, ods, workbook
 
 BODY = lines("{d},{v}")
 HALVES = lines("{d},{v}", ROWS[:9]), lines("{d},{v}", ROWS[9:])
@@ -27,6 +29,15 @@ LAYOUTS = {
     "empty rows": "day,depth\n\n" + "\n,\n  \n".join(HALVES),
     "comment among the rows": "day,depth\n" + "# new gauge, 2022\n".join(HALVES),
     "two exports joined": "day,depth\n" + "day,depth\n".join(HALVES),
+    "row of formats": "day\tdepth\n10d\t8n\n" + lines("{d}\t{v}"),
+    "stacked headers": "Reading,depth\nWell,W3\nday,\n" + BODY,
+    "a second header that says one thing": "day,depth,spare\nWell,North,North\n" + lines("{d},{v},1"),
+    "flags": "day,depth\n" + BODY.replace("\n", "*\n", 2).replace("2\n", "2 p\n"),
+    "remarks after aligned columns": "day  depth\n" + lines("{d}  {v}")[:-1] + "  Not checked\n",
+    "notes with line breaks": "day,depth,note\n" + lines('{d},{v},"Read at 9 or 10.\n1 2 3 4"'),
+    "notes full of numbers": "day,depth,note\n" + lines("{d},{v},at 1 2 3 4 5 6 7"),
+    "a cell of a million characters": "day,note,depth\n"
+    + lines("{d},,{v}").replace(",,", ',"' + "a, b\n" * 200_000 + '",', 1),
     "total": CLEAN + "Total,876.1\n",
     "footnotes": CLEAN + "\nSource: Water board, 2022\n* Provisional\nAll depths are in metres\n",
 }
@@ -38,6 +49,53 @@ def test_every_layout_gives_the_clean_table(name):
     table = files.read_table(SAVED[name])
     assert table.frame.iloc[:, 0].dt.date.tolist() == DAYS
     assert table.frame[table.find("DEPTH")].tolist() == DEPTHS
+
+
+def test_stacked_headers_give_each_column_the_names_that_tell_it_apart():
+    text = "Price,Close,Close,Open\nTicker,7203.T,B,B\nDate,,,\n2021-03-01,1,2,3\n2021-03-02,2,3,4\n"
+    assert list(files.read_table(text.encode()).frame) == ["Date", "Close 7203.T", "Close B", "Open B"]
+
+
+def test_a_comment_that_does_not_name_every_column_is_no_header():
+    table = files.read_table(b"#       mean\n#  day  depth\n2001  1  2.5\n2001  2  3.5\n2001  3  1.5\n")
+    assert table.frame.to_numpy().tolist() == [[2001, 1, 2.5], [2001, 2, 3.5], [2001, 3, 1.5]]
+
+
+def test_a_remark_after_the_last_column_is_kept():
+    table = files.read_table(b"t  v\n1  2.5\n2  3.5\n3  1.5  Not checked\n")
+    assert table.typed["column 3"].tolist() == ["", "", "Not checked"]
+    assert "line 4" in table.notes[0]
+
+
+def test_a_merged_cell_belongs_to_each_of_its_rows():
+    rows = [["year", "v"], [2020, 1], ["", 2], ["", 3], [2021, 4], ["", 5]]
+    years = files.read_table(workbook(["A2:A3", "A5:A6"], A=rows)).frame["year"]
+    assert years.fillna(0).tolist() == [2020, 2020, 0, 2021, 2021]
+
+
+def test_well_quoted_cells_that_look_like_rows_are_read_with_a_note():
+    table = files.read_table(b't,v,note\n1,2,a\n2,3,"b\n3,4,c"\n4,5,d\n')
+    assert table.frame["note"].tolist() == ["a", "b\n3,4,c", "d"]
+    assert "line 3" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "lines_kept"),
+    [
+        ("grade,v / Average,3 / Good,5 / Average,4 / Good,1 / Average,9", [2, 3, 4, 5, 6]),
+        ("grade,v / Poor,3 / Good,5 / Good,1 / Average,9", [2, 3, 4, 5]),
+        ("grade,day,v / Poor,2020-01-01,3 / Good,2020-01-02,5 / Average,2020-01-03,4", [2, 3, 4]),
+        ("eclipse,year,v / Total,2001,3 / Ring,2002,5 / Ring,2003,2 / Total,2006,4", [2, 3, 4, 5]),
+        ("grade,v / Average,3 / Good,5 / Average,4 / Good,1 / Total,13", [2, 3, 4, 5]),
+        ("grade,v / Poor,3 / Good,5 / Good,1 / Mean,3", [2, 3, 4]),
+        ("grade,year,v / Poor,2001,3 / Good,2002,5 / Good,2003,1 / Total,,77", [2, 3, 4]),
+        ("state,rate / Total,3.1 / Ohio,3 / Iowa,5 / Utah,1", [3, 4, 5]),
+        ("shop,v / a,1 / b,2 / Subtotal,3 / a,4 / b,5 / Subtotal,9 / Total,12", [2, 3, 5, 6]),
+        ("note,t,v / a,1,2 / b,2,3 / * at 9:30,3,5", [2, 3, 4]),
+    ],
+)
+def test_only_real_totals_and_footnotes_are_skipped(text, lines_kept):
+    assert files.read_table(text.replace(" / ", "\n").encode()).lines.tolist() == lines_kept
 
 
 def test_a_path_is_read_like_its_bytes(tmp_path):
@@ -86,7 +144,7 @@ def test_no_row_of_data_is_mistaken_for_something_else(text, written):
         (b"t  a  b\n1  2  3\n2     4\n3  5  6\n", "Line 3 has 2 cells"),
         (b't,v,note\n1,2,a\n2,3,"b\n3,4,c\n4,5,d\n', "Line 3 has a quote"),
         (b"Land,2001,2002,2003\nMali,1,2,3\nPeru,4,S5,6\n", "'Peru', line 3: 'S5'"),
-        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "neither a workbook nor text"),
+        (bytes(range(256)), "neither a workbook nor text"),
         (SAME["workbook.xlsx"][:300], "damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -103,6 +161,8 @@ def test_a_broken_file_is_refused_with_its_cause(data, cause):
         (lambda: b"1,2\n" * (files.MAX_ROWS + 1000), "200,000"),
         (lambda: b"1," * files.MAX_COLUMNS + b"1\n", "5,000"),
         (lambda: workbook(A=[["x" * files.MAX_BYTES]]), "unpacked workbook"),
+        (lambda: gzip.compress(b"1" * (files.MAX_BYTES + 1), 1), "unpacked file"),
+        (lambda: ods([["a"], [1]], repeats=900_000), "200,000"),
         (lambda: workbook(A={1: ["a"], 2: [1], 1_000_000: [1] * 26}), "200,000"),
     ],
 )
