@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ddcrp import decays, distances
+from ddcrp._runtime.checks import MAX_CELLS
 from ddcrp.files.errors import bad_cell, listed
 from ddcrp.files.table import Table
 from ddcrp.fitting.choices import Choices
@@ -14,6 +15,9 @@ from ddcrp.weights import runs_on_sums
 # Every sweep visits every pair that has weight, so the default stops well short of the library's limit.
 MAX_ROWS_FOR_ALL_PAIRS = 500
 _NEIGHBOURS_IN_A_WINDOW = 10
+# The most that a window may reach when the user has not given its width: in all, or else for each row.
+_PAIRS_IN_A_WINDOW = 4_000_000
+_PAIRS_A_ROW_IN_A_WINDOW = 50
 
 
 def positions(table: Table, columns: Columns) -> tuple[pd.DataFrame, list[str]]:
@@ -74,14 +78,28 @@ def choose_decay(distance: distances.Distance, choices: Choices) -> tuple[decays
     return decays.Window(parameter) if name == "window" else decays.Exponential(parameter), notes
 
 
-def check_pairs(distance: distances.Distance, decay: decays.Decay, most: float) -> None:
-    if runs_on_sums(distance, decay) or distance.n**2 <= most:
+def check_pairs(distance: distances.Distance, decay: decays.Decay, most: float, *, learned: bool) -> None:
+    """Refuse a decay that would be too costly, before any of its pairs is stored."""
+    most = min(most, MAX_CELLS)
+    # Past this, a learned window could not leave each row's own place, and would only give the places back.
+    most_tied = min(most, _pairs_for_a_window(distance)) if learned and decay.reach < np.inf else most
+    if runs_on_sums(distance, decay) or distance.n**2 <= most_tied:
         return
+    if (tied := distance.estimate_pairs(np.finfo(float).tiny)) > most_tied:
+        raise ValueError(
+            f"Too many rows share a place or time: they make about {tied:,.0f} pairs, and the limit here is "
+            f"{most_tied:,.0f}. Average the rows that share one, take a sample of them, "
+            "or let links go back in time under the exponential decay"
+        )
     if (pairs := distance.estimate_pairs(decay.reach)) > most:
         raise ValueError(
             f"The decay reaches about {pairs:,.0f} pairs of rows, and the limit here is {most:,.0f}. "
             "Choose a narrower window"
         )
+
+
+def _pairs_for_a_window(distance: distances.Distance) -> int:
+    return max(_PAIRS_IN_A_WINDOW, _PAIRS_A_ROW_IN_A_WINDOW * distance.n)
 
 
 def _spacing(distance: distances.Distance) -> tuple[float, float]:
@@ -95,4 +113,8 @@ def _spacing(distance: distances.Distance) -> tuple[float, float]:
     if not len(nearest):
         return 1.0, 2.0
     step = np.median(nearest[:, 0])
-    return float(f"{step:.3g}"), float(f"{np.median(np.nanmax(nearest, axis=1)) + step / 2:.3g}")
+    width = np.median(np.nanmax(nearest, axis=1)) + step / 2
+    # Where many rows share each place, even the nearest other places may bring too many pairs.
+    if distance.estimate_pairs(width) > _pairs_for_a_window(distance):
+        width = nearest.min() / 2
+    return float(f"{step:.3g}"), float(f"{width:.3g}")

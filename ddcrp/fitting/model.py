@@ -162,7 +162,7 @@ def build_model(
     places = places[kept].reset_index(drop=True)
     distance = make_distance(columns.kind, places, edges, choices.two_way)
     decay, decay_notes = choose_decay(distance, choices)
-    check_pairs(distance, decay, most_pairs)
+    check_pairs(distance, decay, most_pairs, learned=choices.scale is None)
     likelihood, value_notes = choose_likelihood(
         table.only(columns.values), columns.values, choices.likelihood
     )

@@ -115,6 +115,35 @@ def test_many_places_get_a_window():
     assert "the decay is a window" in model.notes[-1]
 
 
+def readings_at_12_places(n):
+    """Two towns of six places each, far apart, and with different levels."""
+    place = np.arange(n) % 12
+    level = np.random.default_rng(0).normal(8 * (place // 6))
+    return files.Table(pd.DataFrame({"x": place % 3 + 100 * (place // 6), "y": place % 6 // 3, "v": level}))
+
+
+@pytest.mark.slow
+def test_many_readings_at_a_few_places_are_fitted_across_places():
+    model = fitting.build_model(readings_at_12_places(3000), most_pairs=4_000_000)
+    fit = model.gibbs(draws=10, warmup=30, chains=2, seed=0, progress=False)
+    assert fit.learned.decay_range[1] > 1, "the window can reach the next place"
+    town = np.arange(3000) % 12 // 6
+    assert fit.point_estimate().max() < 11, "some places share a table"
+    assert pd.Series(town).groupby(fit.point_estimate()).nunique().max() == 1
+
+
+@pytest.mark.slow
+def test_a_learned_window_stays_affordable_when_it_cannot_leave_a_place():
+    model = fitting.build_model(readings_at_12_places(6000), most_pairs=4_000_000)
+    fit = model.gibbs(draws=2, warmup=0, chains=1, seed=0, progress=False)
+    assert 0 < fit.learned.decay_range[0] < fit.learned.decay_range[1] <= 1
+
+
+def test_far_too_many_readings_at_a_few_places_are_refused_with_advice():
+    with pytest.raises(ValueError, match=r"Too many rows share a place.* Average the rows"):
+        fitting.build_model(readings_at_12_places(30_000))
+
+
 @pytest.mark.parametrize(
     ("text", "choices", "cause"),
     [
