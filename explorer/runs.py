@@ -156,11 +156,11 @@ class Visit:
         """Why the runs that this reply has asked for are not going forward, or else `running`."""
         unfinished = [seen for seen in self._asked.values() if seen.unfinished]
         if place := max((seen.place_in_queue for seen in unfinished), default=0):
-            return f"The server is busy. This run is number {place} in the queue."
+            return f"Number {place} in the queue…"
         if self.stopped:
-            return "Going back to where it was stopped…" if unfinished else "Stopped."
+            return "Restoring…" if unfinished else "Stopped."
         if any(seen.repeating for seen in unfinished):
-            return "Catching up with the steps already shown…"
+            return "Catching up…"
         return running
 
     def end(self) -> dict[str, Any] | None:
@@ -174,7 +174,8 @@ class Visit:
         if not self._asked:
             return None
         asked = self._asked.values()
-        done = [seen.steps / max(seen.run.goal, 1) if seen.unfinished else 1.0 for seen in asked]
+        measured = [seen for seen in asked if seen.run.limit > 1] or asked
+        done = [seen.steps / max(seen.run.goal, 1) if seen.unfinished else 1.0 for seen in measured]
         # A run that has begun stops after its first step at the earliest, so that it has something to show.
         stop_at = {
             name: max(seen.steps, 0 if seen.place_in_queue else 1)

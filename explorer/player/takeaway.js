@@ -83,7 +83,8 @@ export class Takeaway {
   /** Once there is something to save, the run stops, so that the link and every file are of one moment. */
   stopRun() {
     const { channel, reply, view } = this.stage;
-    if (channel.pending || !canStop(reply.run) || !(view.results || view.script || this.saving)) return;
+    const worthStopping = view.results || view.script || this.saving;
+    if (!worthStopping || !canStop(reply.run) || channel.pending || !channel.online) return;
     this.stoppedRun = true;
     channel.stop(reply.run);
   }

@@ -24,8 +24,9 @@ _CAPTIONS = {
 }
 _STOPPED = "The result comes at the end of the run. Press Continue to go on."
 _UNDER_WAY = (
-    "The result comes at the end of the run. A large run waits until the server has room for it, and the "
-    "server's very first run takes longer, because it compiles the sampler."
+    "The result comes at the end of the run.\n"
+    "When the server is busy, a large run waits in a queue, and starts by itself.\n"
+    "The server's very first run takes longer, because it compiles the sampler."
 )
 _WIDE = 2.9
 

@@ -231,7 +231,7 @@ def test_a_heavy_run_is_told_its_place_in_the_queue_and_holds_up_no_light_one():
     for place, visit in enumerate(others, 1):
         while not (state := ask(visit, megabytes=100)[1])["status"]:
             pass
-        assert (f"number {place} in the queue" in state["status"], state["stop_at"]) == (True, {"run": 0})
+        assert (f"Number {place} in the queue" in state["status"], state["stop_at"]) == (True, {"run": 0})
     assert ask(Visit(patient=True))[0] == [0, 1, 2]
     first.leave()
     gate.release()

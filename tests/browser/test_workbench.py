@@ -57,6 +57,7 @@ def test_shuffling_moves_the_ddcrp_and_not_the_crp(app):
     assert app.readout("ddCRP tables") == "1"
     assert app.number("CRP: mean change in chance") < 0.01
     assert app.number("ddCRP: mean change in chance") > 0.3
+    assert app.text(".caption").startswith("Order mattered")
 
 
 def test_drawn_points_are_fitted(app):
