@@ -16,14 +16,29 @@ _EDGE_OF_WINDOW = 1 - 1e-9
 
 @dataclass(frozen=True)
 class Decay(ABC):
-    """``decay(d)`` is the weight ``f(d)``, and ``decay.log(d)`` its logarithm, which never underflows."""
+    """The base of every decay. Calling ``decay(d)`` gives the weights ``f(d)``.
+
+    A new decay is a frozen dataclass that defines `log_of_finite`. To let ``learn_decay`` learn one of its
+    fields, it names that field in ``parameter_name``.
+    """
 
     #: The field that ``learn_decay`` learns, in the units of the distance.
     parameter_name: ClassVar[str | None] = None
 
     @abstractmethod
     def log_of_finite(self, d: Floats) -> Floats:
-        """``log f(d)`` for finite distances. It must not rise with ``d``."""
+        """``log f(d)``, which must not rise with ``d``. This is the one method that a new decay must define.
+
+        Parameters
+        ----------
+        d : array of float
+            Distances, all finite.
+
+        Returns
+        -------
+        log_weights : array of float
+            Of the same shape, with −inf for a weight of zero.
+        """
 
     @property
     def reach(self) -> float:
@@ -32,17 +47,41 @@ class Decay(ABC):
 
     @property
     def parameter(self) -> float | None:
+        """The width, scale or midpoint, or None if the decay has none."""
         return None if self.parameter_name is None else getattr(self, self.parameter_name)
 
     def with_parameter(self, value: float) -> "Decay":
+        """Make a copy with another width, scale or midpoint.
+
+        Parameters
+        ----------
+        value : float
+
+        Returns
+        -------
+        Decay
+        """
         if self.parameter_name is None:
             raise ValueError(f"the decay {self!r} has no width, scale or midpoint")
         return replace(self, **{self.parameter_name: value})
 
     def log(self, d: Any) -> Floats:
+        """``log f(d)``, which keeps its digits where the weight itself would underflow.
+
+        Parameters
+        ----------
+        d : array_like
+            Distances, which may be infinite.
+
+        Returns
+        -------
+        log_weights : array of float
+            Of the same shape.
+        """
         d = np.asarray(d, dtype=float)
-        logs, near = np.full(d.shape, -np.inf), d != np.inf
-        logs[near] = self.log_of_finite(d[near])
+        logs = np.full(d.shape, -np.inf)
+        finite = d != np.inf
+        logs[finite] = self.log_of_finite(d[finite])
         return logs
 
     def __call__(self, d: Any) -> Floats:
@@ -59,7 +98,20 @@ class Constant(Decay):
 
 @dataclass(frozen=True)
 class Window(Decay):
-    """``f(d) = 1`` if ``d < width``, otherwise 0. One hop on a graph is ``Window(2)``."""
+    """``f(d) = 1`` if ``d < width``, and otherwise 0.
+
+    Parameters
+    ----------
+    width : float
+        In the units of the distance. One hop on a graph is ``Window(2)``. A distance within a billionth of
+        the width counts as equal to it.
+
+    Examples
+    --------
+    >>> from ddcrp import decays
+    >>> decays.Window(2)([0, 1, 2, 3]).tolist()
+    [1.0, 1.0, 0.0, 0.0]
+    """
 
     width: float
     parameter_name = "width"
@@ -77,7 +129,19 @@ class Window(Decay):
 
 @dataclass(frozen=True)
 class Exponential(Decay):
-    """``f(d) = exp(−d / scale)``."""
+    """``f(d) = exp(−d / scale)``.
+
+    Parameters
+    ----------
+    scale : float
+        The distance over which the weight falls by a factor of e.
+
+    Examples
+    --------
+    >>> from ddcrp import decays
+    >>> decays.Exponential(2)([0, 2, 4]).round(3).tolist()
+    [1.0, 0.368, 0.135]
+    """
 
     scale: float
     parameter_name = "scale"
@@ -92,7 +156,15 @@ class Exponential(Decay):
 
 @dataclass(frozen=True)
 class Logistic(Decay):
-    """``f(d) = 1 / (1 + exp((d − midpoint) / softness))``."""
+    """``f(d) = 1 / (1 + exp((d − midpoint) / softness))``: a window with a soft edge.
+
+    Parameters
+    ----------
+    midpoint : float
+        The distance at which the weight is a half.
+    softness : float
+        The width of the edge, in the units of the distance.
+    """
 
     midpoint: float
     softness: float = 1.0
@@ -110,7 +182,13 @@ class Logistic(Decay):
 
 @dataclass(frozen=True)
 class Function(Decay):
-    """Any function on arrays of distances, rising or falling. ``Prior`` wraps a plain function in this."""
+    """Any function as a decay, whether it rises or falls. `Prior` wraps a plain function in this.
+
+    Parameters
+    ----------
+    function : callable
+        It turns an array of finite distances into as many weights, each finite and not negative.
+    """
 
     function: Callable[[Floats], Any]
 
@@ -129,6 +207,16 @@ class Function(Decay):
 
 
 def as_decay(decay: Decay | Callable[[Floats], Any]) -> Decay:
+    """Check a decay, and wrap it in `Function` if it is a plain function.
+
+    Parameters
+    ----------
+    decay : Decay or function
+
+    Returns
+    -------
+    Decay
+    """
     if callable(decay) and not isinstance(decay, Decay | type):
         return Function(decay)
     return checks.instance("decay", decay, Decay, "a decay such as Exponential(2.0), or a function")

@@ -26,7 +26,17 @@ _IN_WORDS = {
 
 
 def r_hat(trace: Any) -> float:
-    """Rank-normalised split R̂: NaN for a constant trace or one chain; inf for different constants."""
+    """Rank-normalised split R̂, which nears 1 as the chains come to agree.
+
+    Parameters
+    ----------
+    trace : (chains, draws) array_like
+
+    Returns
+    -------
+    float
+        NaN for one chain, or for a trace that never varies. Infinite if each chain keeps to its own value.
+    """
     values = _rounded(trace)
     if len(values) < 2 or not _varies(values):
         return np.nan
@@ -37,14 +47,34 @@ def r_hat(trace: Any) -> float:
 
 
 def ess(trace: Any) -> float:
-    """The bulk effective sample size of all chains together; NaN for a constant trace."""
+    """The bulk effective sample size: how many independent draws all the chains together are worth.
+
+    Parameters
+    ----------
+    trace : (chains, draws) array_like
+
+    Returns
+    -------
+    float
+        NaN for a trace that never varies.
+    """
     values = _rounded(trace)
     with np.errstate(all="ignore"):
         return float(_arviz().ess(values)) if _varies(values) else np.nan
 
 
 def autocorrelation(trace: Any) -> Floats:
-    """Each chain's autocorrelation at lags from 0, ``(chains, draws)``; NaN for a chain that is constant."""
+    """Each chain's correlation with itself some draws later.
+
+    Parameters
+    ----------
+    trace : (chains, draws) array_like
+
+    Returns
+    -------
+    correlations : (chains, draws) array of float
+        Column k is for a lag of k. A chain that never varies has NaN.
+    """
     values = _rounded(trace)
     with np.errstate(all="ignore"):
         return np.where(np.ptp(values, axis=1)[:, None] > 0, _arviz().autocorr(values), np.nan)
@@ -75,7 +105,8 @@ class _Check(NamedTuple):
 
 
 def _check(trace: np.ndarray) -> _Check:
-    r, size = r_hat(trace), ess(trace)
+    r = r_hat(trace)
+    size = ess(trace)
     if trace.shape[1] < MIN_DRAWS:
         return _Check(r, size, False, "too few draws to tell")
     if len(trace) < 2:
@@ -88,7 +119,22 @@ def _check(trace: np.ndarray) -> _Check:
 
 
 class Diagnosis:
-    """The checks of named traces, and of ``labels`` ``(chains, some draws, N)`` spread along the chains."""
+    """Whether a run has converged, and why not.
+
+    It has if every trace that varies has R̂ under 1.05 and an effective sample size over 100, and the chains
+    do not keep to different partitions. Chains that are all stuck in the same place pass these checks.
+
+    Parameters
+    ----------
+    traces : dict of (chains, draws) arrays
+        Each trace, by its name.
+    labels : (chains, some draws, N) array of int
+        Partitions spread along each chain.
+
+    Attributes
+    ----------
+    converged : bool
+    """
 
     def __init__(self, traces: dict[str, np.ndarray], labels: Ints) -> None:
         self._traces = traces
@@ -97,6 +143,14 @@ class Diagnosis:
         self.converged = not self._apart and all(check.converged for check in self._checks.values())
 
     def table(self) -> "pd.DataFrame":
+        """Describe each trace.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each trace, with its ``mean``, ``sd``, ``5%``, ``95%``, ``r_hat``, ``ess``,
+            ``converged`` and a ``note``.
+        """
         import pandas as pd
 
         rows = {}
@@ -107,7 +161,17 @@ class Diagnosis:
         return pd.DataFrame.from_dict(rows, orient="index")
 
     def verdict(self, cure: str) -> str:
-        """One or two plain sentences. ``cure`` is the advice for chains that mix badly."""
+        """Say whether the run has converged, in one or two plain sentences.
+
+        Parameters
+        ----------
+        cure : str
+            The advice to give if the chains mix badly.
+
+        Returns
+        -------
+        str
+        """
         chains, draws = next(iter(self._traces.values())).shape
         if chains < 2:
             return "Not checked for convergence: one chain has no other to be compared with. Run several."
@@ -132,15 +196,19 @@ class Diagnosis:
 
 
 def _apart(labels: Ints) -> bool:
-    """Whether each chain's draws are far closer to its own middle draw than the other chains' are.
+    """Whether some chain's draws are nearly all closer to its own middle draw than another chain's are.
 
     Partitions that mirror one another have equal traces, and can be equally far from the point estimate.
     """
     from ddcrp.summaries import variation_of_information
 
     chains, draws, _ = labels.shape
-    for chain in range(chains if draws >= MIN_DRAWS else 0):
+    if draws < MIN_DRAWS:
+        return False
+    for chain in range(chains):
         distances = variation_of_information(labels, labels[chain, draws // 2]).reshape(chains, draws)
-        if (np.quantile(distances, 0.1, axis=1) > np.quantile(distances[chain], 0.9) + 1e-9).any():
+        own_farthest = np.quantile(distances[chain], 0.9)
+        each_chains_nearest = np.quantile(distances, 0.1, axis=1)
+        if (each_chains_nearest > own_farthest + 1e-9).any():
             return True
     return False

@@ -24,26 +24,81 @@ _BLOCK_ORDERS = 64
 
 
 class Violation(NamedTuple):
-    """An order, and the total variation between the law and the law under that order."""
+    """An order, and how much it changes the law of the partition.
+
+    Attributes
+    ----------
+    order : (N,) array of int
+    total_variation : float
+    """
 
     order: Longs
     total_variation: float
 
 
 def permuted_law(prior: Prior, order: Any) -> Exact:
-    """The law of the partition after the customers trade places, row for row with ``exact(prior)``."""
+    """The law of the partition after the customers trade places.
+
+    Parameters
+    ----------
+    prior : Prior
+        Of up to 10 customers.
+    order : (N,) array_like of int
+        Customer ``i`` takes the time or place that customer ``order[i]`` had.
+
+    Returns
+    -------
+    Exact
+        It can be compared row by row with ``ddcrp.exact(prior)``.
+    """
     tables, order = _checked(prior, order)
     return Exact(prior.n, _permuted_laws(tables, order[None])[:, 0])
 
 
 def total_variation(prior: Prior, order: Any) -> float:
-    """The most that ``order`` changes the probability of any event about the partition, for N ≤ 10."""
+    """The most that trading places changes the probability of any event about the partition.
+
+    Parameters
+    ----------
+    prior : Prior
+        Of up to 10 customers.
+    order : (N,) array_like of int
+        Customer ``i`` takes the time or place that customer ``order[i]`` had.
+
+    Returns
+    -------
+    float
+        0 if the law is unchanged, and 1 at most.
+
+    Examples
+    --------
+    >>> from ddcrp import Prior, decays, distances, exchangeability
+    >>> prior = Prior(distances.Time([1, 2, 3, 4]), decays.Exponential(1), alpha=1)
+    >>> round(exchangeability.total_variation(prior, [0, 2, 1, 3]), 4)
+    0.1859
+    >>> round(exchangeability.total_variation(Prior.crp(4, alpha=1), [0, 2, 1, 3]), 4)
+    0.0
+    """
     tables, order = _checked(prior, order)
     return float(_total_variations(tables, order[None])[0])
 
 
 def total_variation_curve(prior: Prior, order: Any, parameters: Any) -> Floats:
-    """`total_variation` at each of these widths, scales or midpoints of the prior's decay."""
+    """`total_variation` as the prior's decay widens.
+
+    Parameters
+    ----------
+    prior : Prior
+        Of up to 10 customers.
+    order : (N,) array_like of int
+        Customer ``i`` takes the time or place that customer ``order[i]`` had.
+    parameters : (P,) array_like
+        The widths, scales or midpoints to give the decay.
+
+    Returns
+    -------
+    total_variations : (P,) array of float
+    """
     check_prior(prior)
     if prior.decay is None:
         raise ValueError("prior was made from weights, so it has no decay to vary")
@@ -54,9 +109,17 @@ def total_variation_curve(prior: Prior, order: Any, parameters: Any) -> Floats:
 
 
 def worst_permutation(prior: Prior) -> Violation:
-    """The order that changes the law most, for up to 7 customers.
+    """Search every order for the one that changes the law most.
 
-    Of equally bad orders it gives the first, so an exchangeable law gives the order that moves nobody.
+    Parameters
+    ----------
+    prior : Prior
+        Of up to 7 customers.
+
+    Returns
+    -------
+    Violation
+        The first of equally bad orders. So an exchangeable law gives the order that moves nobody.
     """
     check_prior(prior, MAX_SEARCH, "the search of every permutation")
     orders = np.array(list(itertools.permutations(range(prior.n))))
@@ -66,7 +129,20 @@ def worst_permutation(prior: Prior) -> Violation:
 
 
 def permuted_log_probs(prior: Prior, labels: Any, orders: Any) -> Floats:
-    """One partition's log probability under each of ``orders``, (P, N). Any N if the prior is sequential."""
+    """One partition's log probability under each of several orders.
+
+    Parameters
+    ----------
+    prior : Prior
+        Of any size. If it has cycles, tables may have up to 10 customers.
+    labels : (N,) array_like
+        Each customer's table.
+    orders : (P, N) array_like of int
+
+    Returns
+    -------
+    log_probabilities : (P,) array of float
+    """
     check_prior(prior)
     labels = np.asarray(labels)
     if labels.shape != (prior.n,):

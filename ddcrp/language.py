@@ -6,7 +6,7 @@ A word either copies an earlier one or is drawn afresh, so for a sequential prio
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,9 +21,28 @@ _LOG_ALPHA_RANGE = (-20.0, 20.0)
 
 
 def language_log_likelihood(prior: Prior, words: Any, base: Any) -> float:
-    """``log p(words)`` under a sequential prior; ``base`` maps each word to its probability.
+    """``log p(words)`` under any sequential prior. To try many decays on one text, `Text` is faster.
 
-    To try many decays on one text, `Text` is faster.
+    Parameters
+    ----------
+    prior : Prior
+        It must be sequential, with one customer for each word.
+    words : sequence of N words
+    base : mapping
+        Each word's probability under the base distribution G.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> import ddcrp
+    >>> import numpy as np
+    >>> base = {"to": 0.5, "be": 0.5}
+    >>> log_p = ddcrp.language_log_likelihood(ddcrp.Prior.crp(2, alpha=1), ["be", "be"], base)
+    >>> float(np.exp(log_p).round(3))  # 0.5 × (0.5 + 1) / 2
+    0.375
     """
     if not checks.instance("prior", prior, Prior, "a Prior").sequential:
         raise ValueError("prior must be sequential: with cycles, the likelihood has no closed form")
@@ -33,8 +52,45 @@ def language_log_likelihood(prior: Prior, words: Any, base: Any) -> float:
     return float(_log_probabilities(np.log(prior.alpha), log_base, copies, prior.store.log_totals).sum())
 
 
+class Prediction(NamedTuple):
+    """The terms of one word's probability, ``(fresh + copies) / (α + total)``.
+
+    Attributes
+    ----------
+    fresh : float
+        ``α G(word)``: the weight of drawing the word afresh.
+    copies : float
+        The weight on earlier uses of the word.
+    total : float
+        The weight on all earlier words.
+    probability : float
+    """
+
+    fresh: float
+    copies: float
+    total: float
+    probability: float
+
+
 class Text:
-    """Words one position apart, ready to be scored under any decay at the cost of their repeats alone."""
+    """Words that are one position apart, ready to be scored under any decay.
+
+    The repeats are found once. Each score then costs only as much as there are pairs of them.
+
+    Parameters
+    ----------
+    words : sequence of N words
+        They may have up to 10 million pairs of repeats.
+    base : mapping
+        Each word's probability under the base distribution G.
+
+    Examples
+    --------
+    >>> from ddcrp import decays, language
+    >>> text = language.Text("to be or not to be".split(), {"to": 0.3, "be": 0.1, "or": 0.2, "not": 0.4})
+    >>> round(text.prediction(decays.Constant(), alpha=5, position=5).probability, 3)  # (0.5 + 1) / (5 + 5)
+    0.15
+    """
 
     def __init__(self, words: Any, base: Any) -> None:
         codes, self._log_base = _encode(words, base)
@@ -43,16 +99,74 @@ class Text:
         self._gaps = self._repeats.values.astype(np.intp)
 
     def log_probabilities(self, decay: Decay | Callable[[Floats], Any], alpha: float) -> Floats:
-        """(N,) each word's log probability given the words before it."""
+        """Each word's log probability, given the words before it.
+
+        Parameters
+        ----------
+        decay : Decay or function
+        alpha : float
+
+        Returns
+        -------
+        log_probabilities : (N,) array of float
+        """
         log_alpha = np.log(checks.positive("alpha", alpha))
         return _log_probabilities(log_alpha, self._log_base, *self._log_sums(decay))
 
+    def prediction(self, decay: Decay | Callable[[Floats], Any], alpha: float, position: int) -> Prediction:
+        """Work out one word's probability given the words before it, term by term.
+
+        Parameters
+        ----------
+        decay : Decay or function
+        alpha : float
+        position : int
+            The word's place in the text, from 0.
+
+        Returns
+        -------
+        Prediction
+        """
+        (i,) = checks.row_numbers("position", [position], self.n)
+        log_alpha = np.log(checks.positive("alpha", alpha))
+        log_copies, log_totals = self._log_sums(decay)
+        log_probabilities = _log_probabilities(log_alpha, self._log_base, log_copies, log_totals)
+        return Prediction(
+            fresh=float(np.exp(log_alpha + self._log_base[i])),
+            copies=float(np.exp(log_copies[i])),
+            total=float(np.exp(log_totals[i])),
+            probability=float(np.exp(log_probabilities[i])),
+        )
+
     def log_likelihood(self, decay: Decay | Callable[[Floats], Any], alpha: float) -> float:
-        """`language_log_likelihood` for ``Prior(Time(range(N)), decay, alpha)``."""
+        """``log p(words)`` under ``Prior(Time(range(N)), decay, alpha)``.
+
+        Parameters
+        ----------
+        decay : Decay or function
+        alpha : float
+
+        Returns
+        -------
+        float
+        """
         return float(self.log_probabilities(decay, alpha).sum())
 
     def curve(self, decay: Decay, parameters: Any, alpha: float | None = None) -> Floats:
-        """The log likelihood at each width, scale or midpoint of ``decay``; by default at its best α."""
+        """The log likelihood as the decay widens.
+
+        Parameters
+        ----------
+        decay : Decay
+        parameters : (P,) array_like
+            The widths, scales or midpoints to give the decay.
+        alpha : float, optional
+            By default, each is scored at its own `best_alpha`.
+
+        Returns
+        -------
+        log_likelihoods : (P,) array of float
+        """
         values = checks.numbers("parameters", parameters).tolist()
         decays = [as_decay(decay).with_parameter(value) for value in values]
         return np.array(
@@ -60,7 +174,17 @@ class Text:
         )
 
     def best_alpha(self, decay: Decay | Callable[[Floats], Any]) -> float:
-        """The α of greatest likelihood, between e⁻²⁰ and e²⁰."""
+        """The α of greatest likelihood.
+
+        Parameters
+        ----------
+        decay : Decay or function
+
+        Returns
+        -------
+        float
+            Between e⁻²⁰ and e²⁰.
+        """
         from scipy.optimize import minimize_scalar
 
         sums = self._log_sums(decay)
@@ -74,7 +198,19 @@ class Text:
     def link_probabilities(
         self, decay: Decay | Callable[[Floats], Any], alpha: float, position: int
     ) -> Floats:
-        """(N,) the posterior of one word's link: to each earlier use of it, or to itself if drawn afresh."""
+        """The posterior of one word's link: to an earlier use of the word, or to itself if drawn afresh.
+
+        Parameters
+        ----------
+        decay : Decay or function
+        alpha : float
+        position : int
+            The word's place in the text, from 0.
+
+        Returns
+        -------
+        probabilities : (N,) array of float
+        """
         (i,) = checks.row_numbers("position", [position], self.n)
         earlier = self._repeats.columns[self._repeats.starts[i] : self._repeats.starts[i + 1]]
         logs = np.full(self.n, -np.inf)
@@ -120,11 +256,15 @@ def _encode(words: Any, base: Any) -> tuple[Ints, Floats]:
 def _earlier_uses(codes: Ints) -> Pairs:
     """Each word's earlier uses, with the gaps to them."""
     grouped: Longs = np.argsort(codes, kind="stable")
-    ends, firsts = np.argsort(grouped), np.searchsorted(codes[grouped], codes)
-    if (repeats := (ends - firsts).sum()) > _MAX_REPEATS:
+    # With equal words grouped, a word's earlier uses run from the first of its group up to itself.
+    firsts = np.searchsorted(codes[grouped], codes)
+    ends = np.argsort(grouped)
+    repeats = (ends - firsts).sum()
+    if repeats > _MAX_REPEATS:
         raise ValueError(
             f"words has {repeats:,} pairs of repeats, and Text is limited to {_MAX_REPEATS:,}. "
             "language_log_likelihood takes longer texts, under a window or a constant or exponential decay."
         )
-    rows, columns = np.repeat(np.arange(len(codes)), ends - firsts), grouped[ranges(firsts, ends)]
+    rows = np.repeat(np.arange(len(codes)), ends - firsts)
+    columns = grouped[ranges(firsts, ends)]
     return Pairs.from_triples(len(codes), rows, columns, (rows - columns).astype(float))

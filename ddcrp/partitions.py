@@ -13,7 +13,24 @@ _BLOCK_CELLS = 1 << 17
 
 
 def tables(links: Any) -> Ints:
-    """The connected components of the links, direction ignored, numbered from 0 by first appearance."""
+    """Seat together all customers who are joined by links, in either direction.
+
+    Parameters
+    ----------
+    links : (..., N) array_like of int
+        One link vector or many. ``links[i]`` is the customer that ``i`` links to.
+
+    Returns
+    -------
+    labels : (..., N) array of int
+        Each customer's table, numbered from 0 by first appearance.
+
+    Examples
+    --------
+    >>> from ddcrp import partitions
+    >>> partitions.tables([0, 0, 3, 2, 1]).tolist()
+    [0, 0, 1, 1, 0]
+    """
     links = np.asarray(links)
     labels = _components(links, "weak")
     # SciPy numbers components as it meets them, running on from one link vector to the next.
@@ -22,27 +39,62 @@ def tables(links: Any) -> Ints:
 
 
 def on_cycle(links: Any) -> Flags:
-    """Whether each customer lies on its table's one cycle, which may be a self-link."""
+    """Find each table's one cycle, which may be a self-link.
+
+    Parameters
+    ----------
+    links : (..., N) array_like of int
+
+    Returns
+    -------
+    on_cycle : (..., N) array of bool
+
+    Examples
+    --------
+    >>> from ddcrp import partitions
+    >>> partitions.on_cycle([0, 0, 3, 2, 1]).tolist()
+    [True, False, True, True, False]
+    """
     links = np.asarray(links)
     strong = _components(links, "strong")
     return strong == np.take_along_axis(strong, links.astype(np.intp), axis=-1)
 
 
 def canonical(labels: Any) -> Ints:
-    """The same partitions, with tables of any names numbered from 0 by first appearance."""
+    """Number the tables from 0 by first appearance, so that equal partitions get equal labels.
+
+    Parameters
+    ----------
+    labels : (..., N) array_like
+        Tables with any names.
+
+    Returns
+    -------
+    labels : (..., N) array of int
+
+    Examples
+    --------
+    >>> from ddcrp import partitions
+    >>> partitions.canonical(["b", "a", "b"]).tolist()
+    [0, 1, 0]
+    """
     labels = np.asarray(labels)
+    positions = np.arange(labels.shape[-1])
+    # A stable sort groups the customers by table, and puts each table's first customer at its group's start.
     order = np.argsort(labels, axis=-1, kind="stable")
-    ranked = np.take_along_axis(labels, order, axis=-1)
-    opens = np.ones(labels.shape, dtype=bool)
-    opens[..., 1:] = ranked[..., 1:] != ranked[..., :-1]
-    opener = np.maximum.accumulate(np.where(opens, np.arange(labels.shape[-1]), 0), axis=-1)
-    firsts = np.empty_like(order)
-    np.put_along_axis(firsts, order, np.take_along_axis(order, opener, axis=-1), axis=-1)
-    numbers = np.cumsum(firsts == np.arange(labels.shape[-1]), axis=-1, dtype=np.int32) - 1
-    return np.take_along_axis(numbers, firsts, axis=-1)
+    grouped = np.take_along_axis(labels, order, axis=-1)
+    starts_group = np.ones(labels.shape, dtype=bool)
+    starts_group[..., 1:] = grouped[..., 1:] != grouped[..., :-1]
+    group_start = np.maximum.accumulate(np.where(starts_group, positions, 0), axis=-1)
+    first_at_table = np.empty_like(order)
+    np.put_along_axis(first_at_table, order, np.take_along_axis(order, group_start, axis=-1), axis=-1)
+    # A table's number is how many tables were opened before it.
+    numbers = np.cumsum(first_at_table == positions, axis=-1, dtype=np.int32) - 1
+    return np.take_along_axis(numbers, first_at_table, axis=-1)
 
 
 def _components(links: np.ndarray, connection: str) -> Ints:
+    """Number the connected components of each link vector. ``connection`` is "weak" or "strong"."""
     if links.ndim == 0 or links.shape[-1] == 0:
         raise ValueError(f"links must hold a link for each customer, but has shape {links.shape}")
     n = links.shape[-1]
@@ -52,11 +104,11 @@ def _components(links: np.ndarray, connection: str) -> Ints:
     labels = np.empty(flat.shape, dtype=np.int32)
     step = max(1, _BLOCK_CELLS // n)
     for first in range(0, len(flat), step):
+        # Many link vectors are laid side by side in one graph, so that one call of SciPy does them all.
         block = flat[first : first + step].astype(np.int32)
         cells = np.arange(block.size + 1, dtype=np.int32)
         targets = (block + cells[:-1:n, None]).ravel()
         graph = sparse.csr_array((np.ones(block.size), targets, cells), shape=(block.size, block.size))
-        labels[first : first + step] = csgraph.connected_components(graph, connection=connection)[1].reshape(
-            -1, n
-        )
+        _, components = csgraph.connected_components(graph, connection=connection)
+        labels[first : first + step] = components.reshape(-1, n)
     return labels.reshape(links.shape)

@@ -23,21 +23,51 @@ _BLOCK_CELLS = 1 << 20
 
 @dataclass(frozen=True, eq=False)
 class Draws:
-    """Independent draws of a prior. ``links`` and ``labels`` are ``(size, N)``."""
+    """Independent draws of the links, as `Prior.sample` returns them.
+
+    Attributes
+    ----------
+    links : (size, N) array of int
+        ``links[s, i]`` is the customer that ``i`` links to in draw ``s``.
+    """
 
     links: Ints
 
     @cached_property
     def labels(self) -> Ints:
+        """Each customer's table in each draw, ``(size, N)``."""
         return partitions.tables(self.links)
 
     @property
     def n_tables(self) -> Ints:
+        """The number of tables in each draw, ``(size,)``."""
         return self.labels.max(axis=-1) + 1
 
 
 class Prior:
-    """Each customer links to another with weight ``decay(distance)``, or to itself with weight ``alpha``."""
+    """The distance dependent Chinese restaurant process.
+
+    Each customer links to one other, with weight ``decay(distance)``, or to itself, with weight ``alpha``.
+    Customers who are joined by links share a table.
+
+    Parameters
+    ----------
+    distance : Distance
+        How far each of the N customers is from each other, such as ``distances.Time(t)``.
+    decay : Decay or function
+        The weight at each distance, such as ``decays.Exponential(2)``. A function is given an array.
+    alpha : float
+        The weight of a self-link. A larger α makes more tables.
+
+    Examples
+    --------
+    >>> from ddcrp import Prior, decays, distances
+    >>> prior = Prior(distances.Time([1, 2, 3, 4]), decays.Window(2.5), alpha=2)
+    >>> prior.link_probabilities(3).round(2).tolist()
+    [0.0, 0.25, 0.25, 0.5]
+    >>> prior.sample(1000, seed=0).labels.shape
+    (1000, 4)
+    """
 
     distance: Distance | None
     decay: Decay | None
@@ -53,7 +83,19 @@ class Prior:
 
     @classmethod
     def from_weights(cls, weights: Any, alpha: float) -> Self:
-        """A prior from an ``N × N`` array or sparse matrix of affinities, whose diagonal is ignored."""
+        """Make a prior straight from its weights. It has no distance and no decay.
+
+        Parameters
+        ----------
+        weights : (N, N) array_like or sparse matrix
+            ``weights[i, j]`` is the weight of a link from ``i`` to ``j``. The diagonal is not read.
+        alpha : float
+            The weight of a self-link.
+
+        Returns
+        -------
+        Prior
+        """
         prior = cls.__new__(cls)
         prior.distance = prior.decay = None
         prior.alpha = checks.positive("alpha", alpha)
@@ -62,13 +104,35 @@ class Prior:
 
     @classmethod
     def crp(cls, n: int, alpha: float) -> Self:
-        """The ordinary CRP: equal weight on every earlier row."""
+        """Make the ordinary Chinese restaurant process, which has weight 1 on every earlier customer.
+
+        Parameters
+        ----------
+        n : int
+            The number of customers.
+        alpha : float
+            The weight of a self-link.
+
+        Returns
+        -------
+        Prior
+        """
         if checks.count("n", n) > checks.MAX_CELLS:
             raise ValueError(f"n is limited to {checks.MAX_CELLS:,}, not {n:,}")
         return cls(Time(np.arange(n)), Constant(), alpha)
 
     def replace(self, *, alpha: float | None = None, decay: Decay | None = None) -> "Prior":
-        """The same prior with another α or decay."""
+        """Make a copy with another α or decay.
+
+        Parameters
+        ----------
+        alpha : float, optional
+        decay : Decay or function, optional
+
+        Returns
+        -------
+        Prior
+        """
         prior = copy.copy(self)
         if alpha is not None:
             prior.alpha = checks.positive("alpha", alpha)
@@ -80,6 +144,7 @@ class Prior:
 
     @property
     def n(self) -> int:
+        """The number of customers, N."""
         return self.store.n
 
     @property
@@ -99,52 +164,125 @@ class Prior:
 
     @property
     def log_normalisers(self) -> Floats:
-        """``log Z_i``, ``(N,)``."""
+        """Each customer's ``log Z_i``, ``(N,)``: the log of its total weight, α included."""
         return np.logaddexp(np.log(self.alpha), self.store.log_totals)
 
     def log_weight_matrix(self, customers: Any = None) -> Floats:
-        """``log w_ij`` among these customers (by default all), with ``log α`` on the diagonal."""
+        """The log weights among some customers, or all. They are limited to 10,000.
+
+        Parameters
+        ----------
+        customers : (K,) array_like of int, optional
+
+        Returns
+        -------
+        log_weights : (K, K) or (N, N) array of float
+            ``log w_ij``, with ``log α`` on the diagonal and −inf where no link can go.
+        """
         rows = np.arange(self.n) if customers is None else checks.row_numbers("customers", customers, self.n)
         checks.matrix_size("the matrix of weights", len(rows))
         block = self._log_rows(rows)
         return block if customers is None else block[:, rows]
 
     def log_weight_row(self, customer: int) -> Floats:
-        """One customer's ``log w_ij``, ``(N,)``, with ``log α`` for itself."""
+        """One customer's log weights, for any N.
+
+        Parameters
+        ----------
+        customer : int
+
+        Returns
+        -------
+        log_weights : (N,) array of float
+            ``log w_ij``, with ``log α`` for the customer itself and −inf where no link can go.
+        """
         return self._log_rows(checks.row_numbers("customer", [customer], self.n))[0]
 
     def weights(self) -> Floats:
-        """``w_ij``, ``(N, N)``, with zeros on the diagonal."""
+        """The weights between customers, for up to 10,000.
+
+        Returns
+        -------
+        weights : (N, N) array of float
+            ``w_ij``, with zeros on the diagonal.
+        """
         weights = np.exp(self.log_weight_matrix())
         np.fill_diagonal(weights, 0.0)
         return weights
 
     def link_probabilities(self, customer: int | None = None) -> Floats:
-        """``P(c_i = j)``: ``(N, N)`` with rows that sum to 1, or the ``(N,)`` row of one customer."""
+        """The probability ``P(c_i = j)`` of each link.
+
+        Parameters
+        ----------
+        customer : int, optional
+            Give only this customer's row. The whole matrix is limited to 10,000 customers.
+
+        Returns
+        -------
+        probabilities : (N, N) or (N,) array of float
+            Each row sums to 1.
+        """
         if customer is None:
             return np.exp(self.log_weight_matrix() - self.log_normalisers[:, None])
         return np.exp(self.log_weight_row(customer) - self.log_normalisers[int(customer)])
 
     def sample(self, size: int, seed: Any = None) -> Draws:
-        """Independent draws. One seed uses the same random numbers whatever α and the decay are."""
-        size, rng = checks.sample_size(size, self.n, 10 * checks.MAX_CELLS), checks.generator(seed)
-        alone = np.exp(np.log(self.alpha) - self.log_normalisers)
-        alone[self.store.log_totals == -np.inf] = 1.0
+        """Draw independent link vectors. This is the fast form of `ddcrp.textbook.draw_links`.
+
+        Parameters
+        ----------
+        size : int
+            How many to draw.
+        seed : int or numpy.random.Generator, optional
+            One seed uses the same random numbers whatever α and the decay are. So a small change in
+            either moves few links.
+
+        Returns
+        -------
+        Draws
+            Its ``links`` and ``labels`` are ``(size, N)``.
+        """
+        size = checks.sample_size(size, self.n, 10 * checks.MAX_CELLS)
+        rng = checks.generator(seed)
+        self_link_chance = np.exp(np.log(self.alpha) - self.log_normalisers)
+        self_link_chance[self.store.log_totals == -np.inf] = 1.0
         links = np.empty((size, self.n), dtype=np.int32)
         step = max(1, _BLOCK_CELLS // self.n)
         for block in np.split(links, range(step, size, step)):
-            u = rng.random((*block.shape, 2))
-            block[:] = np.where(u[..., 0] < alone, np.arange(self.n), self.store.quantiles(u[..., 1]))
+            # One number decides whether a customer links to itself, and another picks its neighbour if not.
+            uniform = rng.random((*block.shape, 2))
+            neighbours = self.store.quantiles(uniform[..., 1])
+            block[:] = np.where(uniform[..., 0] < self_link_chance, np.arange(self.n), neighbours)
         return Draws(links)
 
     def log_prob(self, links: Any) -> float:
-        """The log probability of one link vector."""
+        """The log probability of one link vector.
+
+        Parameters
+        ----------
+        links : (N,) array_like of int
+
+        Returns
+        -------
+        float
+        """
         links = checks.links("links", links, self.n)
         logs = np.where(links == np.arange(self.n), np.log(self.alpha), self.store.log_of_links(links))
         return float(np.sum(logs - self.log_normalisers))
 
     def partition_log_prob(self, labels: Any) -> float:
-        """The log probability of one partition: any N if sequential, otherwise tables of up to 10."""
+        """The log probability of one partition, summed over all the link vectors that make it.
+
+        Parameters
+        ----------
+        labels : (N,) array_like
+            Each customer's table. If the prior has cycles, tables may have up to 10 customers.
+
+        Returns
+        -------
+        float
+        """
         labels = np.asarray(labels)
         if labels.ndim != 1:
             raise ValueError(f"labels must be one partition, but has shape {labels.shape}")
@@ -153,8 +291,10 @@ class Prior:
         labels = partitions.canonical(labels)
         if self.order is None:
             return self._log_weight_with_cycles(labels) - float(self.log_normalisers.sum())
+        # The first customer at each table links to itself, and the rest to any earlier customer there.
+        _, first_turns = np.unique(labels[self.order], return_index=True)
         logs = self.store.log_at_own_table(labels)
-        logs[self.order[np.unique(labels[self.order], return_index=True)[1]]] = np.log(self.alpha)
+        logs[self.order[first_turns]] = np.log(self.alpha)
         return float(np.sum(logs - self.log_normalisers))
 
     def _log_weight_with_cycles(self, labels: Ints) -> float:

@@ -9,11 +9,25 @@ import pandas as pd
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """One row of ``frame`` for each customer, and what its columns are for.
+    """A table with a row for each customer, and what its columns are for.
 
-    ``values``, ``time``, ``coords`` and ``latlon`` name columns of ``frame``. Documents have ``counts``
-    (documents by words) in place of ``values``. ``edges`` is ``(E, 2)`` row numbers, source then target.
-    ``truth`` is ``(N,)`` group numbers, where the groups are known.
+    Attributes
+    ----------
+    title, source, licence : str
+        The credit.
+    frame : pandas.DataFrame
+    values : tuple of str
+        The columns of ``frame`` that `x` is made from.
+    time : str or None
+        The column of times.
+    coords, latlon : tuple of str, or None
+        The columns of places: in the plane, or as latitude and longitude.
+    edges : (E, 2) array of int, or None
+        The row numbers of each edge's source and target.
+    counts : pandas.DataFrame or None
+        For documents, a column for each word. `x` is then made from this.
+    truth : (N,) array of int, or None
+        Each row's group, where the groups are known.
     """
 
     title: str

@@ -15,7 +15,19 @@ _ADDRESS_LICENCE = "Public domain; the collection is under PDDL 1.0 and CC0 1.0"
 
 @dataclass(frozen=True, eq=False)
 class Speech:
-    """``words`` in spoken order, the ``sentences`` they belong to, and each word's ``base`` probability."""
+    """One speech, word by word.
+
+    Attributes
+    ----------
+    title, source, licence : str
+        The credit.
+    words : list of N strings
+        In the order in which they were spoken.
+    sentences : (N,) array of int
+        The sentence that each word belongs to.
+    base : dict
+        Each word's probability under the base distribution.
+    """
 
     title: str
     source: str
@@ -26,7 +38,12 @@ class Speech:
 
 
 def speech() -> Speech:
-    """Barack Obama's address of 2016 without stop words; ``base`` follows the counts in all addresses."""
+    """Barack Obama's address of 2016 without stop words; ``base`` follows the counts in all addresses.
+
+    Returns
+    -------
+    Speech
+    """
     spoken = packaged("sotu_speech")
     counts = packaged("sotu_word_frequencies").set_index("word")["count"]
     return Speech(
@@ -40,7 +57,12 @@ def speech() -> Speech:
 
 
 def state_of_the_union() -> Dataset:
-    """Counts of 300 words in 233 addresses, 1790–2021, with ``year``, ``president`` and ``party``."""
+    """Counts of 300 words in 233 addresses, 1790–2021, with ``year``, ``president`` and ``party``.
+
+    Returns
+    -------
+    Dataset
+    """
     frame = packaged("sotu_documents")
     return Dataset(
         title="State of the Union addresses",
@@ -53,7 +75,12 @@ def state_of_the_union() -> Dataset:
 
 
 def peps() -> Dataset:
-    """Counts of 300 words in 340 Python Enhancement Proposals. An edge's source mentions its target."""
+    """Counts of 300 words in 340 Python Enhancement Proposals. An edge's source mentions its target.
+
+    Returns
+    -------
+    Dataset
+    """
     frame = packaged("pep_documents")
     return Dataset(
         title="Python Enhancement Proposals",
@@ -67,10 +94,18 @@ def peps() -> Dataset:
 
 
 def sample_words(counts: ArrayLike, words: int, seed: int | None = None) -> np.ndarray:
-    """Keep ``words`` words of each document, drawn without replacement; shorter ones are kept whole.
+    """Shorten documents. The likelihood of a long one swamps any prior, and this gives distance a say.
 
-    ``counts`` and the result are ``(documents, vocabulary)``. The likelihood of a long document swamps any
-    prior, and sampling gives distance a say.
+    Parameters
+    ----------
+    counts : (documents, vocabulary) array_like of int
+    words : int
+        How many words of each document to keep, drawn without replacement. A shorter one is kept whole.
+    seed : int, optional
+
+    Returns
+    -------
+    counts : (documents, vocabulary) array of int
     """
     table = np.asarray(counts, dtype=float)
     if table.ndim != 2 or not np.all(np.isfinite(table) & (table >= 0) & (table == np.floor(table))):

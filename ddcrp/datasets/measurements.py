@@ -6,7 +6,12 @@ from ddcrp.datasets.dataset import Dataset, packaged, packaged_edges
 
 
 def nile() -> Dataset:
-    """The Nile's yearly ``volume`` at Aswan (10⁸ m³), 1871–1970. It drops in 1899."""
+    """The Nile's yearly ``volume`` at Aswan (10⁸ m³), 1871–1970. It drops in 1899.
+
+    Returns
+    -------
+    Dataset
+    """
     frame = packaged("nile")
     return Dataset(
         title="The Nile's yearly flow",
@@ -20,7 +25,12 @@ def nile() -> Dataset:
 
 
 def coal() -> Dataset:
-    """The yearly ``count`` of British mine explosions that killed ten or more, 1851–1962."""
+    """The yearly ``count`` of British mine explosions that killed ten or more, 1851–1962.
+
+    Returns
+    -------
+    Dataset
+    """
     return Dataset(
         title="British coal-mine disasters",
         source="R. G. Jarrett (1979), Biometrika 66(1), 191-193, via the R package boot",
@@ -32,7 +42,12 @@ def coal() -> Dataset:
 
 
 def us_macro() -> Dataset:
-    """Four quarterly indicators of the US economy, 1959–2009, all in per cent."""
+    """Four quarterly indicators of the US economy, 1959–2009, all in per cent.
+
+    Returns
+    -------
+    Dataset
+    """
     return Dataset(
         title="The US economy by quarter",
         source="Federal Reserve Bank of St. Louis and US Bureau of Labor Statistics; "
@@ -45,7 +60,12 @@ def us_macro() -> Dataset:
 
 
 def penguins() -> Dataset:
-    """Four body measurements of 342 penguins of three ``species``, in shuffled order."""
+    """Four body measurements of 342 penguins of three ``species``, in shuffled order.
+
+    Returns
+    -------
+    Dataset
+    """
     frame = packaged("penguins")
     return Dataset(
         title="Palmer penguins",
@@ -59,7 +79,12 @@ def penguins() -> Dataset:
 
 
 def earthquakes() -> Dataset:
-    """The 1,679 earthquakes recorded from 31 January to 7 February 2018, with times in UTC."""
+    """The 1,679 earthquakes recorded from 31 January to 7 February 2018, with times in UTC.
+
+    Returns
+    -------
+    Dataset
+    """
     return Dataset(
         title="A week of earthquakes",
         source="US Geological Survey, Earthquake Hazards Program, via vega-datasets",
@@ -72,7 +97,12 @@ def earthquakes() -> Dataset:
 
 
 def us_states() -> Dataset:
-    """Poverty, schooling, urban living and crime by ``state``; ``edges`` holds each border once."""
+    """Poverty, schooling, urban living and crime by ``state``; ``edges`` holds each border once.
+
+    Returns
+    -------
+    Dataset
+    """
     frame = packaged("us_states")
     return Dataset(
         title="US states",

@@ -9,6 +9,10 @@ def coastlines() -> pd.DataFrame:
     """The world's coasts as ``line``, ``longitude``, ``latitude``. No line crosses the 180° meridian.
 
     From Natural Earth (public domain), via world-atlas (ISC licence, Michael Bostock).
+
+    Returns
+    -------
+    pandas.DataFrame
     """
     return packaged("coastlines")
 
@@ -17,5 +21,9 @@ def state_outlines() -> pd.DataFrame:
     """The US states as closed rings: ``state``, ``ring``, ``longitude``, ``latitude``.
 
     From the US Census Bureau (public domain), via us-atlas (ISC licence, Michael Bostock).
+
+    Returns
+    -------
+    pandas.DataFrame
     """
     return packaged("us_states_outlines")

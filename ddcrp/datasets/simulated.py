@@ -15,9 +15,31 @@ if TYPE_CHECKING:
 def segments(
     n: int = 200, groups: int = 5, *, dimensions: int = 1, separation: float = 6.0, seed: int | None = None
 ) -> Dataset:
-    """Equal stretches of times ``0 … n − 1``, each with its own mean and unit Gaussian noise.
+    """Equal stretches of the times ``0 … n − 1``, each with its own mean and unit Gaussian noise.
 
-    The means are ``separation`` apart or more, and come in random order.
+    The means come in random order.
+
+    Parameters
+    ----------
+    n : int
+        The number of rows.
+    groups : int
+    dimensions : int
+        The number of columns of values.
+    separation : float
+        The least distance between two groups' means, in standard deviations of the noise.
+    seed : int, optional
+
+    Returns
+    -------
+    Dataset
+        Its ``truth`` has each row's group.
+
+    Examples
+    --------
+    >>> from ddcrp import datasets
+    >>> datasets.segments(6, groups=2, seed=0).truth.tolist()
+    [0, 0, 0, 1, 1, 1]
     """
     _check_sizes(n, groups, dimensions)
     rng = np.random.default_rng(seed)
@@ -29,7 +51,24 @@ def segments(
 def blobs(
     n: int = 150, groups: int = 3, *, dimensions: int = 2, separation: float = 8.0, seed: int | None = None
 ) -> Dataset:
-    """Equal groups with unit Gaussian noise, in shuffled order, so that time says nothing about them."""
+    """Equal groups with unit Gaussian noise, in shuffled order, so that time says nothing about them.
+
+    Parameters
+    ----------
+    n : int
+        The number of rows.
+    groups : int
+    dimensions : int
+        The number of columns of values.
+    separation : float
+        The least distance between two groups' means, in standard deviations of the noise.
+    seed : int, optional
+
+    Returns
+    -------
+    Dataset
+        Its ``truth`` has each row's group.
+    """
     _check_sizes(n, groups, dimensions)
     rng = np.random.default_rng(seed)
     truth = pd.factorize(rng.permutation(np.arange(n) % groups))[0]
@@ -39,10 +78,22 @@ def blobs(
 def from_model(
     prior: "Prior", *, dimensions: int = 1, prior_sd: float = 5.0, seed: int | None = None
 ) -> Dataset:
-    """Draw tables from ``prior``, a mean for each from N(0, prior_sd²), and rows with unit noise.
+    """Draw data from the model of ``GaussianKnownVariance(1, prior_sd=prior_sd)``.
 
-    This is the model of ``GaussianKnownVariance(1, prior_sd=prior_sd)``. The ``time`` column is the row
-    number, whatever distance the prior uses.
+    Parameters
+    ----------
+    prior : Prior
+        The tables are drawn from it.
+    dimensions : int
+        The number of columns of values.
+    prior_sd : float
+        Each table's mean is drawn from N(0, prior_sd²). Its rows add unit noise.
+    seed : int, optional
+
+    Returns
+    -------
+    Dataset
+        Its ``truth`` has each row's table. Its ``time`` is the row number, whatever the prior's distance is.
     """
     _check_sizes(prior.n, 1, dimensions)
     if not 0 < prior_sd < np.inf:

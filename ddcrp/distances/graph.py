@@ -14,7 +14,23 @@ from ddcrp.pairs import Pairs, check_count
 
 
 class Graph(Distance):
-    """Hops along ``edges``, which are ``(source, target)`` row numbers; infinite where there is no path."""
+    """The fewest hops along a network's edges. It is infinite where there is no path.
+
+    Parameters
+    ----------
+    edges : (E, 2) array_like of int
+        The row numbers of each edge's source and target.
+    n : int
+        The number of customers.
+    directed : bool
+        Whether an edge can be followed only from its source.
+
+    Examples
+    --------
+    >>> from ddcrp import distances
+    >>> distances.Graph([(0, 1), (1, 2)], n=4).matrix()[0].tolist()
+    [0.0, 1.0, 2.0, inf]
+    """
 
     def __init__(self, edges: Any, n: int, directed: bool = False) -> None:
         self.n = checks.count("n", n)
@@ -43,6 +59,7 @@ class Graph(Distance):
         return super().pairs(reach)
 
     def search(self, reach: float) -> Pairs:
+        # A breadth-first search from every customer at once. Ring k holds the pairs that are k hops apart.
         seen = frontier = sparse.eye_array(self.n, dtype=bool, format="csr")
         rings = [frontier.nonzero()]
         while len(rings) < reach and frontier.nnz:

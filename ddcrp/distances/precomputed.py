@@ -13,7 +13,14 @@ _ROUNDING = 1e-6
 
 
 class Precomputed(Distance):
-    """``matrix[i, j]`` is the distance from ``i`` to ``j``. It may be asymmetric or infinite."""
+    """Distances that you have worked out yourself.
+
+    Parameters
+    ----------
+    matrix : (N, N) array_like
+        ``matrix[i, j]`` is the distance from ``i`` to ``j``. It may be asymmetric, and infinite where no link
+        can go. The diagonal is not read.
+    """
 
     def __init__(self, matrix: Any) -> None:
         self._matrix = checks.numbers("matrix", matrix, (2,))

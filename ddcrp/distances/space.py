@@ -22,10 +22,12 @@ class _Points(Distance):
         self.n = len(points)
 
     @abstractmethod
-    def _from_line(self, line: Floats) -> Floats: ...
+    def _from_line(self, line: Floats) -> Floats:
+        """The distances for these lengths of the straight line."""
 
     @abstractmethod
-    def _to_line(self, distance: float) -> float: ...
+    def _to_line(self, distance: float) -> float:
+        """The length of the straight line for this distance."""
 
     @cached_property
     def _tree(self) -> Any:
@@ -53,7 +55,18 @@ class _Points(Distance):
 
 
 class Euclidean(_Points):
-    """The straight line between ``points``, of shape ``(N,)`` or ``(N, D)``."""
+    """The straight line between points.
+
+    Parameters
+    ----------
+    points : (N,) or (N, D) array_like
+
+    Examples
+    --------
+    >>> from ddcrp import distances
+    >>> distances.Euclidean([[0, 0], [3, 4]]).matrix().tolist()
+    [[0.0, 5.0], [5.0, 0.0]]
+    """
 
     def __init__(self, points: Any) -> None:
         array = checks.finite_numbers("points", points, (1, 2))
@@ -69,7 +82,13 @@ class Euclidean(_Points):
 
 
 class Haversine(_Points):
-    """The great circle between places given in degrees, in km."""
+    """The great circle between places on the Earth, in km.
+
+    Parameters
+    ----------
+    latitude, longitude : (N,) array_like
+        In degrees.
+    """
 
     def __init__(self, latitude: Any, longitude: Any) -> None:
         north = checks.finite_numbers("latitude", latitude)

@@ -12,9 +12,21 @@ from ddcrp.pairs import Pairs, check_count, ranges
 
 
 class Time(Distance):
-    """The gap between numbers, or between dates in days.
+    """The gap between times.
 
-    If ``sequential``, later rows are infinitely far away. Of two equal times, the first row is the earlier.
+    Parameters
+    ----------
+    t : (N,) array_like
+        Numbers or dates, in any order. Gaps between dates are in days.
+    sequential : bool
+        Whether links go only back in time, so that later rows are infinitely far away. Of two equal times,
+        the first row is the earlier.
+
+    Examples
+    --------
+    >>> from ddcrp import distances
+    >>> distances.Time(["2024-02-28", "2024-03-01"]).matrix().tolist()
+    [[0.0, inf], [2.0, 0.0]]
     """
 
     def __init__(self, t: Any, sequential: bool = True) -> None:
@@ -29,6 +41,17 @@ class Time(Distance):
         return self._order
 
     def between(self, rows: Longs, columns: Longs) -> Floats:
+        """The distances between chosen pairs.
+
+        Parameters
+        ----------
+        rows, columns : array of int
+            The customers from whom and to whom. The two are broadcast together.
+
+        Returns
+        -------
+        gaps : array of float
+        """
         gaps = np.abs(self.times[rows] - self.times[columns])
         if self.sequential:
             gaps[self._rank[columns] > self._rank[rows]] = np.inf
@@ -44,7 +67,8 @@ class Time(Distance):
         firsts = np.searchsorted(line, self.times - far)
         ends = self._rank if self.sequential else np.searchsorted(line, self.times + far)
         check_count(np.sum(ends - firsts) - self.n)
-        rows, columns = np.repeat(np.arange(self.n), ends - firsts), self._order[ranges(firsts, ends)]
+        rows = np.repeat(np.arange(self.n), ends - firsts)
+        columns = self._order[ranges(firsts, ends)]
         gaps = self.between(rows, columns)
         return Pairs.from_triples(self.n, rows, columns, np.where(gaps < reach, gaps, np.inf))
 
@@ -55,10 +79,11 @@ def _as_numbers(t: Any) -> Floats:
     except ValueError as error:
         raise ValueError(f"t must hold one time for each row: {error}") from None
     kind = values.dtype.kind
-    other = kind == "O" and not all(isinstance(v, Number) for v in values[~checks.missing(values)])
-    if (other or kind in "mMU") and values.ndim == 1:
+    holds_objects = kind == "O" and not all(isinstance(v, Number) for v in values[~checks.missing(values)])
+    if (holds_objects or kind in "mMU") and values.ndim == 1:
         return checks.finite_numbers("t", _as_days(values))
     if kind in "iu" and values.size and values.max() > 2**53:
+        # A float cannot hold such whole numbers exactly, but it can hold the gaps between close ones.
         return checks.finite_numbers("t", (values - values.min()).view(np.uint64))
     return checks.finite_numbers("t", t)
 

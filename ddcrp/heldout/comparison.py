@@ -7,12 +7,23 @@ import numpy as np
 
 from ddcrp.arrays import Floats, Longs
 
+# A difference is clear if it is more than this many standard errors.
 _CLEAR = 2.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison:
-    """``log_predictive[m, r]`` is model ``names[m]``'s log density of row ``rows[r]``. The CRP is model 0."""
+    """How well each model predicted the same hidden rows, as `compare` returns it.
+
+    Attributes
+    ----------
+    names : tuple of M strings
+        The models. The CRP is model 0.
+    rows : (R,) array of int
+        The rows that were hidden and scored.
+    log_predictive : (M, R) array of float
+        Each model's log density of each of those rows.
+    """
 
     names: tuple[str, ...]
     rows: Longs
@@ -56,7 +67,13 @@ class Comparison:
         return f"Distance made no clear difference: {predicted} about as well as the CRP, {side} by {size}."
 
     def summary(self) -> Any:
-        """A DataFrame with each model's mean ``log_predictive``, its ``gain`` and ``standard_error``."""
+        """Set the models side by side.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each model, with its mean ``log_predictive``, its ``gain`` and the ``standard_error``.
+        """
         import pandas as pd
 
         columns = {"gain": self.gains, "standard_error": self.standard_errors}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -18,9 +18,27 @@ _LEAST_ROWS = 4
 
 
 def compare(prior: Prior | Mapping[str, Prior], likelihood: Likelihood, x: Any, **options: Any) -> Comparison:
-    """Compare one prior, or several by name, with the CRP on the same held-out rows.
+    """Ask whether distance helps: hide some rows, and see which model predicts them better than the CRP.
 
-    The ``options`` are those of `compare_steps`.
+    Parameters
+    ----------
+    prior : Prior, or dict of them by name
+    likelihood : Likelihood
+    x : (N,) or (N, D) array_like
+    **options
+        Those of `compare_steps`.
+
+    Returns
+    -------
+    Comparison
+
+    Examples
+    --------
+    >>> import ddcrp
+    >>> data = ddcrp.datasets.segments(60, groups=3, seed=0)
+    >>> prior = ddcrp.Prior(ddcrp.distances.Time(range(60)), ddcrp.decays.Exponential(2), alpha=0.05)
+    >>> ddcrp.heldout.compare(prior, ddcrp.likelihoods.Gaussian(), data.x, seed=0).helped
+    True
     """
     return next(filter(None, compare_steps(prior, likelihood, x, **options)))
 
@@ -40,48 +58,76 @@ def compare_steps(
     chains: int = 2,
     seed: Any = None,
 ) -> Iterator[Comparison | None]:
-    """`compare`, in a form that can be abandoned: yields None after each fit, and the result last.
+    """Run `compare` one fit at a time, so that it can be abandoned.
 
-    The observed rows are dealt at random into ``folds``, which are hidden in turn until ``enough_rows``
-    have been scored. ``learn_decay`` applies to each decay that has a parameter. The CRP always learns
-    its α, since one that suits a decay would handicap it. The "variational" ``method`` takes whatever is
-    learned from a Gibbs run.
+    Parameters
+    ----------
+    prior : Prior, or dict of them by name
+    likelihood : Likelihood
+    x : (N,) or (N, D) array_like
+    method : "gibbs" or "variational"
+        The variational method takes whatever is learned from a Gibbs run, at its median.
+    learn_alpha, learn_decay : bool or frozen scipy.stats distribution
+        As for `ddcrp.gibbs`. The second applies to each decay that has a parameter. The CRP always learns
+        its α, since one that suits a decay would handicap it.
+    folds : int
+        The observed rows are dealt at random into this many folds.
+    enough_rows : int
+        The folds are hidden in turn, until this many rows have been scored.
+    draws, warmup, chains : int
+        The size of each Gibbs run.
+    seed : int or numpy.random.Generator, optional
+
+    Yields
+    ------
+    None or Comparison
+        None after each fit, and the result last.
     """
     priors = _named(prior)
     n = next(iter(priors.values())).n
     checks.choice("method", method, ("gibbs", "variational"))
     if method == "variational" and not all(each.sequential for each in priors.values()):
         raise ValueError("prior must be sequential for the variational method. Use method='gibbs'.")
-    observed, rng = np.flatnonzero(bind(likelihood, x, n).observed), checks.generator(seed)
-    hidden = _deal(
-        observed, checks.count("folds", folds, 2), checks.count("enough_rows", enough_rows, 2), rng
-    )
+    observed = np.flatnonzero(bind(likelihood, x, n).observed)
+    rng = checks.generator(seed)
+    folds = checks.count("folds", folds, least=2)
+    enough_rows = checks.count("enough_rows", enough_rows, least=2)
+    hidden = _deal(observed, folds, enough_rows, rng)
 
     run = {"draws": draws, "warmup": warmup, "chains": chains, "progress": False}
     scorer = _Scorer(likelihood, _cells(x), observed, method, run)
-    models = [(Prior.crp(n, 1.0), True, False)]
-    models += [(each, learn_alpha, _has_parameter(each) and learn_decay) for each in priors.values()]
+    models = [_Model(Prior.crp(n, 1.0), learn_alpha=True, learn_decay=False)]
+    models += [_Model(each, learn_alpha, _has_parameter(each) and learn_decay) for each in priors.values()]
     scores = np.empty((len(models), n))
     for rows in hidden:
         fit_seed = int(rng.integers(2**63))
         # The CRP goes last, so that a bad argument for another model is refused before any work.
         for model in reversed(range(len(models))):
-            scores[model, rows] = scorer.score(*models[model], rows, fit_seed)
+            scores[model, rows] = scorer.score(models[model], rows, fit_seed)
             yield None
     rows = np.sort(np.concatenate(hidden))
     yield Comparison(("CRP", *priors), rows, scores[:, rows])
 
 
+class _Model(NamedTuple):
+    prior: Prior
+    learn_alpha: Any
+    learn_decay: Any
+
+
 @dataclass(frozen=True)
 class _Scorer:
+    """What all the fits of one comparison share."""
+
     likelihood: Likelihood
     x: Floats
     observed: Longs
     method: str
     run: dict[str, Any]
 
-    def score(self, prior: Prior, learn_alpha: Any, learn_decay: Any, rows: Longs, seed: int) -> Floats:
+    def score(self, model: _Model, rows: Longs, seed: int) -> Floats:
         """The log predictive of ``rows``, from a fit that has not seen them."""
+        prior, learn_alpha, learn_decay = model
         seen = self.x.copy()
         seen[rows] = np.nan
         fit: Any = None
@@ -124,6 +170,7 @@ def _cells(x: Any) -> Floats:
 
 
 def _deal(observed: Longs, folds: int, enough_rows: int, rng: np.random.Generator) -> list[Longs]:
+    """The rows of each fold that is to be hidden."""
     if len(observed) < _LEAST_ROWS:
         raise ValueError(
             f"x has {len(observed)} observed rows, and a held-out comparison needs {_LEAST_ROWS}"

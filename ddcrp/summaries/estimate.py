@@ -18,11 +18,29 @@ _WORTHWHILE_GAIN = 1e-3
 
 
 def point_estimate(labels: ArrayLike, weights: ArrayLike | None = None) -> np.ndarray:
-    """(N,) a partition with the least mean variation of information to the draws that a greedy search finds.
+    """Find the partition nearest the draws, in mean variation of information.
 
-    The search starts from the best of several draws. It then merges tables, moves the parts into which
-    another good draw cuts them, and moves single customers, so the result need not be one of the draws.
-    Past 20 million labels (draws × customers), it uses an evenly spaced sample of the draws.
+    A greedy search starts from the best of several draws. It merges tables, moves the parts into which
+    another good draw cuts them, and moves single customers. So the result is a local optimum, and need not be
+    one of the draws. Past 20 million labels (draws × customers), evenly spaced draws are used.
+
+    Parameters
+    ----------
+    labels : (..., N) array_like
+        The draws. Leading axes, such as chains, are flattened to S draws.
+    weights : (S,) array_like, optional
+        They need not sum to 1. By default they are equal.
+
+    Returns
+    -------
+    labels : (N,) array of int
+        Numbered from 0 by first appearance.
+
+    Examples
+    --------
+    >>> from ddcrp import summaries
+    >>> summaries.point_estimate([[0, 0, 1, 1], [1, 1, 0, 0], [0, 0, 0, 1]]).tolist()
+    [0, 0, 1, 1]
     """
     draws, shares = distinct_draws(labels, weights)
     if shares.max() > 0.5:
@@ -31,24 +49,27 @@ def point_estimate(labels: ArrayLike, weights: ArrayLike | None = None) -> np.nd
     n = draws.shape[1]
     if draws.size > _MAX_LABELS:
         draws, shares = distinct_draws(draws[_spread(shares, max(_MAX_LABELS // n, 1))], None)
-    count = np.clip(_SEARCH_LABELS // draws.size, _MIN_CANDIDATES, _MAX_CANDIDATES)
-    tried = (
-        np.arange(len(draws)) if len(draws) <= count else np.union1d(_spread(shares, count), shares.argmax())
-    )
-    candidates = [*draws[tried], np.zeros(n, np.int32)]
-    losses = [shares @ compare(draws, shares, candidate)[0] for candidate in candidates]
-    ranked = [candidates[k] for k in np.argsort(losses, kind="stable")]
+    candidates, least_loss = _candidates(draws, shares)
 
-    estimate = ranked[0].copy()
-    for round_ in range(1, _MAX_ROUNDS + 1):
-        gain = move_groups(draws, shares, estimate, estimate)
-        gain += move_groups(
-            draws, shares, estimate, estimate.astype(np.int64) * n + ranked[round_ % len(ranked)]
-        )
-        gain += move_groups(draws, shares, estimate, np.arange(n))
-        if gain <= _WORTHWHILE_GAIN * min(losses):
+    estimate = candidates[0].copy()
+    for turn in range(1, _MAX_ROUNDS + 1):
+        other = candidates[turn % len(candidates)]
+        # Move whole tables, then the parts into which another candidate cuts them, then single customers.
+        gain = move_groups(draws, shares, estimate, keys=estimate)
+        gain += move_groups(draws, shares, estimate, keys=estimate.astype(np.int64) * n + other)
+        gain += move_groups(draws, shares, estimate, keys=np.arange(n))
+        if gain <= _WORTHWHILE_GAIN * least_loss:
             break
     return canonical(estimate)
+
+
+def _candidates(draws: np.ndarray, shares: np.ndarray) -> tuple[list[np.ndarray], float]:
+    """Some of the draws and the partition with one table, best first, and the loss of the best."""
+    count = np.clip(_SEARCH_LABELS // draws.size, _MIN_CANDIDATES, _MAX_CANDIDATES)
+    tried = draws if len(draws) <= count else draws[np.union1d(_spread(shares, count), shares.argmax())]
+    candidates = [*tried, np.zeros(draws.shape[1], np.int32)]
+    losses = [shares @ compare(draws, shares, candidate).distances for candidate in candidates]
+    return [candidates[k] for k in np.argsort(losses, kind="stable")], min(losses)
 
 
 def _spread(shares: np.ndarray, count: int) -> np.ndarray:

@@ -80,3 +80,16 @@ def test_one_word_comes_from_the_base():
 def test_bad_input_is_named(prior, words, base, error, message):
     with pytest.raises(error, match=message):
         ddcrp.language_log_likelihood(prior, words, base)
+
+
+@pytest.mark.parametrize("decay", [Constant(), Exponential(2), Window(2.5), lambda d: 1 / (1 + d)])
+def test_the_terms_of_each_prediction_equal_brute_force(decay):
+    weights = links.time_weights(range(6), decay)
+    found = [Text(WORDS, BASE).prediction(decay, 0.7, i) for i in range(6)]
+    for word, row, (fresh, copies, total, probability) in zip(WORDS, weights, found, strict=True):
+        assert fresh == pytest.approx(0.7 * BASE[word])
+        assert (copies, total) == pytest.approx((row[np.array(WORDS) == word].sum(), row.sum()))
+        assert probability == pytest.approx((fresh + copies) / (0.7 + total))
+    assert np.prod([each.probability for each in found]) == pytest.approx(
+        sum(brute_joint(range(6), decay).values())
+    )

@@ -1,3 +1,5 @@
+from collections import defaultdict
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -78,5 +80,45 @@ def test_customers_who_reach_nobody_sit_alone():
     ],
 )
 def test_bad_input_is_named(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
+
+
+def test_seating_links_are_those_of_the_link_vectors_that_make_the_partition():
+    prior, weights = small(True)
+    used = defaultdict(lambda: np.zeros((5, 5), dtype=bool))
+    for vector in links.link_law(weights, 0.7):
+        used[links.tables(vector)][range(5), vector] = True
+    for labels, probability in links.partition_law(weights, 0.7).items():
+        found = laws.seating_links(prior, ["edcba"[table] for table in labels])
+        assert found == pytest.approx(links.link_probabilities(weights, 0.7) * used[labels])
+        assert found.sum(axis=1).prod() == pytest.approx(probability)
+
+
+@both_ways
+def test_the_mean_number_of_tables_is_exact_or_has_its_standard_error(sequential):
+    prior, weights = small(sequential)
+    law = links.partition_law(weights, 0.7)
+    counts, chances = np.array([max(labels) + 1 for labels in law]), np.array(list(law.values()))
+    mean = chances @ counts
+    assert laws.estimate_tables(prior) == (pytest.approx(mean), 0, True)
+
+    found = laws.estimate_tables(prior, 10_000, seed=0, exact_up_to=4)
+    error = 0 if sequential else np.sqrt(chances @ (counts - mean) ** 2 / 10_000)
+    assert found == (pytest.approx(mean, abs=4 * error + 1e-12), pytest.approx(error, rel=0.05), sequential)
+    assert found == laws.estimate_tables(prior, 10_000, seed=0, exact_up_to=4)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: laws.seating_links(small(False)[0], [0] * 5), "prior must be sequential"),
+        (lambda: laws.seating_links(small(True)[0], [0] * 4), r"labels must have shape \(5,\)"),
+        (lambda: laws.seating_links(small(True)[0], [0, 0, 1, 1, None]), "labels has a missing value"),
+        (lambda: laws.estimate_tables(small(True)[0], draws=1), "draws must be at least 2"),
+        (lambda: laws.estimate_tables(small(True)[0], exact_up_to=11), "exact_up_to is limited to 10"),
+    ],
+)
+def test_a_bad_seating_or_estimate_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
