@@ -103,3 +103,23 @@ test("an export resolves to its text, or to the reply's error", async (t) => {
   answer(sent[1], { error: "No view." });
   assert.deepEqual([await made, await refused], [{ text: "a,b" }, { error: "No view." }]);
 });
+
+test("the page has settled only when the last of several changes is answered", async (t) => {
+  const { channel, sent, answer } = connected(t);
+  channel.change({ seed: 4 });
+  const settled = channel.settled().then(() => channel.link);
+  channel.change({ seed: 42 });
+  answer(sent[0]);
+  await new Promise(setImmediate);
+  answer(sent[1]);
+  assert.equal(await settled, "reply=2");
+});
+
+test("a file that was made before the latest change is made again", async (t) => {
+  const { channel, sent, answer } = connected(t);
+  const file = channel.export("csv");
+  channel.change({ seed: 42 });
+  answer(sent[0], { exports: { csv: { text: "old" } } });
+  answer(sent[1], { exports: { csv: { text: "new" } } });
+  assert.deepEqual(await file, { text: "new" });
+});
