@@ -156,20 +156,13 @@ def gains(s: Settings, alpha: float | None, gain: float) -> Picture:
 def before_shuffle(s: Settings, alpha: float | None) -> list[Layer]:
     """The chosen decay's curve for the speech as spoken."""
     gain = score(False, DECAYS[s.decay].make(s.a), alpha)[1] - score(False, Constant(), alpha)[1]
+    x = np.log10(PARAMETERS)
+    curve = ratios(False, alpha)[s.decay]
     colour = COLOURS[s.decay]
     return [
-        Lines("before", np.log10(PARAMETERS), ratios(False, alpha)[s.decay], 2.5, dashed=True, colour=colour),
+        Lines("before", x, curve, 2.5, dashed=True, colour=colour),
         Dots("then", np.log10([s.a]), gain, 8, hollow=1, colour=colour),
-        Texts(
-            "before name",
-            2.6,
-            ratios(False, alpha)[s.decay].max(),
-            "before the shuffle",
-            align="left",
-            dy=-4,
-            size=14,
-            colour=MUTED,
-        ),
+        Texts("before name", x[-1], curve.max(), "Dashed: as spoken", size=14, align="right", colour=MUTED),
     ]
 
 

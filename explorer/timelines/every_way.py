@@ -50,6 +50,7 @@ def ways_picture(ways: Ways, drawn: Longs, drawn_by: int) -> Picture:
     targets = ways.links + n * np.arange(count)[:, None]
     card = (column + 0.02, row + 0.04, column + 0.98, row + 0.96)
     is_drawn = (ways.links == drawn).all(axis=1)
+    bend = 0.4 if n == MOST_LISTED else 0.2  # Wider cards need flatter arches.
     layers = [
         Rects(
             "cards",
@@ -58,23 +59,22 @@ def ways_picture(ways: Ways, drawn: Longs, drawn_by: int) -> Picture:
             colour=np.where(ways.one_table, ACCENT, FAINT),
         ),
         Rects("drawn", *card, 0, 2, opacity=is_drawn, born=drawn_by),
-        Arrows("links", "customers", targets.ravel(), width=1.5, bend=0.4, loop_angle=-90, colour=colours),
+        Arrows("links", "customers", targets.ravel(), width=1.5, bend=bend, loop_angle=-90, colour=colours),
         Dots(
             "customers",
             x.ravel(),
             np.repeat(row + 0.53, n),
-            8,
+            32 / n,
             0.08,
             customer_names(n) * count,
             colour=colours,
         ),
     ]
-    margin = (math.factorial(MOST_LISTED - 1) - columns) / 2
     return Picture(
         "ways",
         f"All {count} ways to link",
         layers,
-        (-margin, columns + margin),
+        (0, columns),
         (n, 0),
         legend={"One table": ACCENT, "More tables": MUTED, "This draw (outline)": INK},
         size=2.0,

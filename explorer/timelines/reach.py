@@ -108,7 +108,7 @@ def _labels(name: str, left: float, at: Floats, values: Floats, colour: ArrayLik
     dy = -11 - 17 * row
     return [
         Texts(f"{name} name", left, 0, name, size=14, align="left", dy=dy, room=1.1, colour=MUTED),
-        Texts(f"{name} labels", at, 0, text, size=14, dy=dy, room=1.3, colour=colour),
+        Texts(f"{name} labels", at, 0, text, size=14, dy=dy, room=1.0, colour=colour),
     ]
 
 
