@@ -41,6 +41,13 @@ def listed(items: Sequence[object], most: int = 6) -> str:
     return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
 
 
+def first_few(notes: Sequence[str], most: int = 6) -> list[str]:
+    """Notes about columns, of which a wide file could have thousands."""
+    if len(notes) <= most + 1:
+        return list(notes)
+    return [*notes[:most], f"There are {len(notes) - most:,} more notes like these, about other columns."]
+
+
 def on_lines(lines: Sequence[int]) -> str:
     return f"line{'' if len(lines) == 1 else 's'} {listed(lines)}"
 

@@ -68,6 +68,8 @@ def check_format(data: bytes) -> None:
 
 def _only_member(data: bytes) -> bytes:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if any(member.header_offset < 0 for member in archive.infolist()):
+            raise zipfile.BadZipFile("Some bytes are lost from the middle")
         members = archive.namelist()
         if "xl/workbook.xml" in members or "content.xml" in members:
             return data

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ddcrp.files.errors import on_lines, quoted
+from ddcrp.files.errors import first_few, on_lines, quoted
 from ddcrp.files.names import PLACE_WORDS, name_words
 from ddcrp.files.numbers import number_readings
 from ddcrp.files.table import Table
@@ -37,7 +37,7 @@ def without_marks(table: Table, marks: Sequence[str] | None) -> Table:
             continue
         where = on_lines(table.only([name]).lines_of(values == lowest))
         notes.append(f"{quoted(name)} has {lowest:g} ({where}). {advice}")
-    return replace(table, frame=frame, notes=(*table.notes, *notes))
+    return replace(table, frame=frame, notes=(*table.notes, *first_few(notes)))
 
 
 def _is_plainly_a_mark(lowest: float, values: np.ndarray) -> bool:

@@ -12,6 +12,7 @@ import pandas as pd
 from ddcrp._runtime import checks
 from ddcrp.files.columns import Column
 from ddcrp.files.decoding import decode
+from ddcrp.files.errors import first_few
 from ddcrp.files.formats import ZIP, check_format, unpacked
 from ddcrp.files.grid import Grid
 from ddcrp.files.layout import find_table
@@ -104,7 +105,7 @@ def read_table(
         raise next(iter(faults.values()))
     table = Table(
         frame,
-        notes=(*grid.notes, *layout.notes, *(note for column in columns for note in column.notes)),
+        notes=(*grid.notes, *layout.notes, *first_few([note for c in columns for note in c.notes])),
         faults=faults,
         faulty_dates=tuple(column.name for column in columns if column.name in faults and column.dates),
         lines=np.array(layout.lines),

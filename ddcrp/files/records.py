@@ -8,8 +8,9 @@ from typing import Any
 from ddcrp.files.grid import Grid, make_grid
 from ddcrp.files.limits import check_shape
 
-_OPENING = re.compile(r'\s*(?:\[\s*[\[{]|\{\s*")')
-_SPACE = re.compile(r"\s*")
+# Around the JSON there may be comment lines, or the fence of a block of code.
+_PADDING = re.compile(r"(?:\s++|(?://|```).*+)*+")
+_OPENING = re.compile(_PADDING.pattern + r'(?:\[\s*[\[{]|\{\s*")')
 # Numbers stay text, so that they are read like any other cell and can come back as they were typed.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
 
@@ -33,8 +34,8 @@ def json_grid(text: str) -> Grid:
 
 def _documents(text: str) -> Iterator[Any]:
     end = 0
-    while (space := _SPACE.match(text, end)) and space.end() < len(text):
-        document, end = _DECODER.raw_decode(text, space.end())
+    while (padding := _PADDING.match(text, end)) and padding.end() < len(text):
+        document, end = _DECODER.raw_decode(text, padding.end())
         yield document
 
 

@@ -70,6 +70,10 @@ def test_missing_marks_keep_their_rows():
 
 def test_flags_are_reported():
     assert "'v' (line 3): '9.5*' is 9.5" in files.read_table(b"t,v\n1,5\n2,9.5*\n3,6\n").notes[0]
+    wide = "\n".join(",".join([cell] * 50) for cell in ("v", "5", "9.5*", "6"))
+    assert files.read_table(wide.encode()).notes[6:] == (
+        "There are 44 more notes like these, about other columns.",
+    )
 
 
 @pytest.mark.parametrize(

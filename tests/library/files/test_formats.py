@@ -31,6 +31,7 @@ def test_an_archive_gives_the_table_inside(data):
         '{"t": 1, "v": 1.10}\n{"t": 2}\n{"t": 3, "v": 2.5}\n',
         '{"count": 3, "reply": {"rows": [{"t": 1, "v": 1.10}, {"t": 2}, {"t": 3, "v": 2.5}]}}',
         '{"t": [1, 2, 3], "v": [1.10, null, 2.5]}',
+        '```json\n// Saved today\n{"t": [1, 2, 3], "v": [1.10, null, 2.5]}\n```\n',
         '[["t", "v"], [1, 1.10], [2, null], [3, 2.5]]',
     ],
 )
@@ -50,6 +51,7 @@ def test_json_in_its_usual_shapes(text):
         (zipped({"word/document.xml": ""}), "a Word document"),
         (zipped({"a.csv": CLEAN, "b.csv": CLEAN}), "zip archive of 'a.csv', 'b.csv'"),
         (gzip.compress(CLEAN.encode())[:-20], "damaged"),
+        (SAME["workbook.xlsx"][:100] + SAME["workbook.xlsx"][130:], "damaged"),
         (zipped({"content.xml": "<a"}), "damaged"),
         (b'[{"t": 1},\n{"t": }]', "JSON, but line 2"),
         (b'{"t": 1}', "neither a list of records nor columns"),
