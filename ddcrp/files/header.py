@@ -102,13 +102,19 @@ def _stacked_header(top: list[list[str]], first: int) -> Header | None:
 def _rank_as_header(row: list[str], valued: list[int], filled: int) -> tuple[bool, ...]:
     """What speaks for a row as the header, weightiest first. Of rows that tie, the last is taken."""
     cells = [row[j] for j in valued if j < len(row) and row[j]]
-    is_wide = bool(cells) and sum(map(bool, row)) >= min(2, filled, max(valued) + 1 - (not row[0]))
-    is_no_comment = not row[0].startswith("#")
-    has_names = 2 * sum(map(is_value, cells)) < len(cells) or _counts_along(row, valued)
-    names_every_column = len(cells) >= len(valued) - (not row[0])
-    has_words = not all(re.search(r"\d[.,]|[.,]\d|^\d", cell) for cell in cells)
-    names_differ = len(set(row[1:])) > 1 or len(row) < 3
-    return is_wide, not _is_units(row), is_no_comment, has_names, names_every_column, has_words, names_differ
+    values = sum(map(is_value, cells))
+    counts_along = _counts_along(row, valued)
+    merits = {
+        "is wide": bool(cells) and sum(map(bool, row)) >= min(2, filled, max(valued) + 1 - (not row[0])),
+        "is not units": not _is_units(row),
+        "is no comment": not row[0].startswith("#"),
+        "is mostly names": 2 * values < len(cells) or counts_along,
+        "names every column": len(cells) >= len(valued) - (not row[0]),
+        "has words": not all(re.search(r"\d[.,]|[.,]\d|^\d", cell) for cell in cells) or counts_along,
+        "is only names": values == 0 or counts_along,
+        "has different names": len(set(row[1:])) > 1 or len(row) < 3,
+    }
+    return tuple(merits.values())
 
 
 def _counts_along(row: list[str], valued: list[int]) -> bool:

@@ -101,7 +101,8 @@ def _is_footnote(grid: Grid, k: int, valued: list[int]) -> bool:
     opening = text if grid.separator == " " else next(filter(None, row)) + " "
     if _REMARK.match(opening) and not text.startswith("#"):
         is_complete = len(cells) >= max(1, len(valued)) and all(map(is_value, cells))
-        return not is_complete or (":" in row[0] and len(valued) < 2)
+        has_several_values = sum(map(is_value, row[1:])) > 1 and grid.separator != " "
+        return not has_several_values and (not is_complete or ":" in row[0])
     if not valued or (cells and 2 * sum(map(is_value, cells)) >= len(cells)):
         return False
     if not re.search(r"[^\W\d_]{4}", text):

@@ -32,7 +32,7 @@ def total_rows(rows: list[list[str]], valued: list[int]) -> set[int]:
     totals: set[int] = set()
     for (column, _, is_mean), group in labelled.items():
         if (
-            column in valued
+            evidence.stand_among_values(group, column)
             or evidence.is_one_name_among_many(group, column)
             or evidence.leave_a_column_empty(group)
             or evidence.add_up(group, is_mean)
@@ -48,6 +48,10 @@ class _Evidence:
         self.rows = rows
         self.valued = valued
         self.ordinary = np.setdiff1d(np.arange(len(rows)), labelled)
+
+    def stand_among_values(self, group: list[int], column: int) -> bool:
+        """The label stands where other rows have a date or a number, and the row has no date of its own."""
+        return column in self.valued and not self._has_date(group[0])
 
     def is_one_name_among_many(self, group: list[int], column: int) -> bool:
         """The column names each row, and so is no category that "Average" could belong to."""

@@ -91,11 +91,16 @@ def test_well_quoted_cells_that_look_like_rows_are_read_with_a_note():
         ("grade,year,v / Poor,2001,3 / Good,2002,5 / Good,2003,1 / Total,,77", [2, 3, 4]),
         ("state,rate / Total,3.1 / Ohio,3 / Iowa,5 / Utah,1", [3, 4, 5]),
         ("shop,v / a,1 / b,2 / Subtotal,3 / a,4 / b,5 / Subtotal,9 / Total,12", [2, 3, 5, 6]),
+        (
+            "room,day,v / 12,2020-01-01,3 / 14,2020-01-02,5 / Mean,2020-01-03,4 / * b,2020-01-04,4",
+            [2, 3, 4, 5],
+        ),
+        ("v,room,desk,shelf / 1.5,A,B,C / 2.5,A,2,C / 3.5,1,2,3 / 4.5,4,5,6", [2, 3, 4, 5]),
         ("note,t,v / a,1,2 / b,2,3 / * at 9:30,3,5", [2, 3, 4]),
     ],
 )
-def test_only_real_totals_and_footnotes_are_skipped(text, lines_kept):
-    assert files.read_table(text.replace(" / ", "\n").encode()).lines.tolist() == lines_kept
+def test_only_what_is_not_data_is_skipped(text, lines_kept):
+    assert files.read_table(text.replace(" / ", "\n").encode(), strict=False).lines.tolist() == lines_kept
 
 
 def test_a_path_is_read_like_its_bytes(tmp_path):
