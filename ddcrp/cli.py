@@ -12,7 +12,7 @@ from typing import NoReturn
 
 _READING = ("separator", "header", "skip", "keep", "encoding", "missing", "date_order", "decimal", "sheet")
 _OVERRULE = "(To read the file another way: --separator, --header, --skip, --keep, --encoding, --missing.)"
-_IN_ASCII = {"R̂": "R-hat", "α": "alpha", "±": "+/-", "×": "x", "…": "..."}
+_IN_ASCII = {"α": "alpha", "±": "+/-", "×": "x", "…": "..."}
 _DECAYS = "exponential (the default), window, logistic or constant"
 _MISSING = "marks for a missing value, such as -999, besides NA and the like; none keeps every number"
 _LIKELIHOODS = "gaussian, diagonal, poisson, bernoulli or multinomial (default: suggested by the values)"

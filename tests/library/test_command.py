@@ -135,7 +135,7 @@ def test_messages_suit_a_terminal_that_lacks_their_characters(fit, monkeypatch, 
     assert fit(saved_files.CLEAN.replace("depth", "深さ").encode()).status == 0
     assert fit(b"a,b\n1,2\n3,4\n", "--time", "深さ").status == 2
     said = terminal.buffer.getvalue().decode(encoding)
-    assert "R-hat" in said
+    assert "Found 2 tables" in said
     assert r"no column '\u6df1\u3055'" in said
 
 
