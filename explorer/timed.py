@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import ddcrp
-from ddcrp.arrays import Floats
 from ddcrp.decays import Constant, Decay
 from explorer.scripts import program
 
@@ -40,15 +39,3 @@ class Party:
     def script(self, body: str) -> str:
         """A program in which `body` has `prior` and `crp` to make `results` from."""
         return program(f"prior = {self.code}\ncrp = prior.replace(decay=ddcrp.decays.Constant())\n{body}")
-
-
-def seating_links(prior: ddcrp.Prior, labels: ArrayLike) -> Floats:
-    """(N, N) the probabilities of the links that make this partition under a sequential prior, others 0.
-
-    The rows' sums are the factors of the partition's probability.
-    """
-    if prior.order is None:
-        raise ValueError("prior must be sequential")
-    tables, rank = np.asarray(labels), np.argsort(prior.order)
-    mates = (tables[:, None] == tables) & (rank < rank[:, None])
-    return prior.link_probabilities() * (mates | np.diag(~mates.any(axis=1)))

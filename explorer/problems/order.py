@@ -9,7 +9,6 @@ from explorer.chances import chance, partition_name
 from explorer.problems.problem import NAMES, Problem, described, joined, pick, some_party
 from explorer.problems.sketch import in_time
 from explorer.theme import MUTED, WARM
-from explorer.timed import seating_links
 
 # Swaps between tables, after which the tables hold other times than before.
 SWAPS = [
@@ -33,7 +32,7 @@ def swap(rng: Generator) -> Problem:
         f"{chance(before)}. What is it after {NAMES[i]} and {NAMES[j]} swap times?",
         np.exp(after.partition_log_prob(labels)),
         f"In their new order, the customers' factors are "
-        f"{joined(seating_links(after, labels).sum(axis=1)[order], '×')}.",
+        f"{joined(ddcrp.laws.seating_links(after, labels).sum(axis=1)[order], '×')}.",
         f"ddcrp.exchangeability.permuted_law({party.code}, {order.tolist()}).probability({labels})",
         in_time(party.times, labels),
     )

@@ -20,7 +20,7 @@ from explorer.problems.problem import (
 )
 from explorer.problems.sketch import Sketch, in_time
 from explorer.theme import ACCENT, MUTED
-from explorer.timed import Party, seating_links
+from explorer.timed import Party
 
 
 def moved_arrow(rng: Generator) -> Problem:
@@ -65,7 +65,7 @@ def any_weights(rng: Generator) -> Problem:
         f"probability of the partition ({partition_name(labels, NAMES)})?",
         np.exp(prior.partition_log_prob(labels)),
         f"A table's first customer links to itself, and the others to any earlier tablemate: "
-        f"{joined(seating_links(prior, labels).sum(axis=1), '×')}.",
+        f"{joined(ddcrp.laws.seating_links(prior, labels).sum(axis=1), '×')}.",
         f"ddcrp.exact(ddcrp.Prior.from_weights({weights}, {alpha})).probability({labels})",
         Sketch(range(3), labels, {(1, 0): str(ba), (2, 0): str(ca), (2, 1): str(cb)}),
     )

@@ -139,7 +139,7 @@ def caption(point: Checkpoint, trace: str) -> str:
     if trace == "n_tables" and count_hides_disagreement(point):
         count = counted(int(point.traces["n_tables"][0, -1]), "table")
         return f"Since warm-up, every chain has had {count}. Yet they disagree on who sits together."
-    return found.verdict.replace("Use moves='auto'", "Switch on the cure")
+    return found.verdict
 
 
 def count_hides_disagreement(point: Checkpoint) -> bool:

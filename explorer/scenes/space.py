@@ -107,9 +107,7 @@ def draws_for(n: int) -> int:
 
 def mean_tables(prior: ddcrp.Prior) -> float:
     """Exact where that is quick, and otherwise the mean of draws."""
-    if prior.sequential or prior.n <= MOST_EXACT:
-        return laws.expected_tables(prior)
-    return float(prior.sample(draws_for(prior.n), seed=0).n_tables.mean())
+    return laws.estimate_tables(prior, draws_for(prior.n), seed=0, exact_up_to=MOST_EXACT).mean
 
 
 @lru_cache(maxsize=64)

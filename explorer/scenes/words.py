@@ -9,7 +9,7 @@ import pandas as pd
 from ddcrp import datasets
 from ddcrp.arrays import Floats
 from ddcrp.decays import Constant, Decay
-from ddcrp.language import Text
+from ddcrp.language import Prediction, Text
 from explorer.decays import DECAYS
 from explorer.equations import Equation, equation
 from explorer.marks import Dots, Layer, Lines, Texts
@@ -46,8 +46,8 @@ def view(s: Settings, visit: Visit) -> View:
     alpha, ours = score(s.shuffled, decay, shared)
     crp_alpha, theirs = score(s.shuffled, Constant(), shared)
     chances, crp = text.link_probabilities(decay, alpha, i), text.link_probabilities(Constant(), crp_alpha, i)
-    chance = np.exp(text.log_probabilities(decay, alpha)[i])
-    crp_chance = np.exp(text.log_probabilities(Constant(), crp_alpha)[i])
+    prediction = text.prediction(decay, alpha, i)
+    ratio = prediction.probability / text.prediction(Constant(), crp_alpha, i).probability
     return View(
         idea="Shuffled, the speech has the same words but no bursts. Only a decay can tell the difference."
         if s.shuffled
@@ -63,8 +63,8 @@ def view(s: Settings, visit: Visit) -> View:
         ),
         caption=shuffle_caption(decay, shared)
         if s.shuffled
-        else caption(s, words[i], chance / crp_chance, alpha, crp_alpha),
-        equation=predictive(words, i, decay, alpha, chance, brief=s.shuffled),
+        else caption(s, words[i], ratio, alpha, crp_alpha),
+        equation=predictive(prediction, alpha, brief=s.shuffled),
         readouts=readouts(s.shuffled, decay, shared),
         question=question(),
         results=lambda: pd.DataFrame({"parameter": PARAMETERS, **ratios(s.shuffled, shared)}),
@@ -185,18 +185,17 @@ def caption(s: Settings, word: str, ratio: float, alpha: float, crp_alpha: float
     return f"{here} But a shared α may just suit the CRP badly."
 
 
-def predictive(words: list[str], i: int, decay: Decay, alpha: float, chance: float, brief: bool) -> Equation:
+def predictive(prediction: Prediction, alpha: float, brief: bool) -> Equation:
     """The `brief` form has only the numbers, which leaves room for wider readouts."""
-    weights = decay(i - np.arange(i))
     in_words = r"\frac{\alpha G + \text{weight on its uses}}{\alpha + \text{weight on all words}} = "
     in_numbers = r"\frac{#fresh + #copies}{#alpha + #total} = #chance"
     return equation(
         "p = " + ("" if brief else in_words) + in_numbers,
-        fresh=number(alpha * speech().base[words[i]]),
-        copies=number(weights[np.array(words[:i], dtype=str) == words[i]].sum()),
+        fresh=number(prediction.fresh),
+        copies=number(prediction.copies),
         alpha=number(alpha),
-        total=number(weights.sum()),
-        chance=number(chance),
+        total=number(prediction.total),
+        chance=number(prediction.probability),
     )
 
 

@@ -84,7 +84,7 @@ def test_scene_7_shows_a_ring_of_three_and_its_cut():
     assert gibbs.question().answer == max(brute.tables([0, 2, 0])) == 0
 
 
-def check_checkpoint(claims, point, cured):
+def check_checkpoint(claims, point):
     counts = point.traces["n_tables"][:, chains.WARMUP :]
     found = point.diagnosis
     forms = {
@@ -101,9 +101,7 @@ def check_checkpoint(claims, point, cured):
             found.converged and value(distance) == pytest.approx(found.total_variation, abs=0.00501)
         ),
         "Converged{}": lambda _: found.converged and found.total_variation <= 0.3,
-        "Not converged{}": lambda advice: (
-            not (found.converged or "moves=" in advice or (cured and "cure" in advice))
-        ),
+        "Not converged{}": lambda advice: not (found.converged or "moves=" in advice),
     }
     claims.check(convergence.caption(point, "n_tables"), forms, point.sweep)
 
@@ -116,7 +114,7 @@ def test_scene_8():
         problem = replace(convergence.PRESETS[wanted["preset"]], alpha=wanted["alpha"])
         run = chains.checkpoints(problem, None, wanted["moves"], wanted["seed"])
         for point in itertools.islice(run, 20):
-            check_checkpoint(claims, point, wanted["moves"] == "auto")
+            check_checkpoint(claims, point)
     # Chains are fooled only by luck, so that caption has a test of its own.
     assert all(form.startswith(("The checks pass", "Since warm-up")) for form in claims.unmet)
 

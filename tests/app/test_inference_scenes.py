@@ -150,7 +150,7 @@ def test_the_scene_reports_that_same_run(preset, cure):
         fit(preset, "auto" if cure else "links", 7),
     )
     law, _ = links.posterior(*answers.model(convergence.PRESETS[preset]))
-    assert view.caption[-1] == whole.verdict.replace("Use moves='auto'", "Switch on the cure")
+    assert view.caption[-1] == whole.verdict
     assert "moves=" not in " ".join(view.caption)
     distance = links.total_variation(law, links.frequencies(whole.labels))
     assert view.equation.slots["distance"][-1] == f"{distance:.3f}"

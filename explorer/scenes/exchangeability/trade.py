@@ -19,7 +19,7 @@ from explorer.scenes.exchangeability.settings import (
     worst,
 )
 from explorer.theme import ACCENT, MUTED
-from explorer.timed import Party, seating_links
+from explorer.timed import Party
 from explorer.timelines.link_graph import customer_names
 from explorer.timelines.partition_bars import partition_bars
 from explorer.timelines.possible_links import possible_links
@@ -71,7 +71,7 @@ def view(s: Settings) -> View:
 def working(id: str, title: str, parties: Sequence[Party], labels: Longs, totals: Floats) -> Picture:
     """The links that make the partition, with each customer's factor of its probability beneath."""
     times = np.array([party.times for party in parties])
-    chances = np.array([seating_links(party.prior, labels) for party in parties])
+    chances = np.array([ddcrp.laws.seating_links(party.prior, labels) for party in parties])
     customers = hoppers(times, NAMES, labels)
     customers.drag = Swap("times")
     customers.ring = np.outer([0, 1, 0], times[0] != times[-1])
