@@ -72,8 +72,9 @@ def return_freed_arrays() -> None:
     """Makes a large array go back to the system when it is freed.
 
     Left alone, glibc keeps freed blocks of up to 32 MB, in a separate heap for each of many threads.
+    Smaller thresholds than these slow the lesson's replies, whose arrays are then mapped afresh each time.
     """
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt
-        mallopt(_MMAP_THRESHOLD, 1 << 20)
-        mallopt(_TRIM_THRESHOLD, 4 << 20)
+        mallopt(_MMAP_THRESHOLD, 4 << 20)
+        mallopt(_TRIM_THRESHOLD, 8 << 20)
