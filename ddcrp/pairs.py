@@ -12,6 +12,7 @@ _BLOCK_CELLS = 1 << 21
 
 
 def check_count(pairs: float) -> None:
+    """Refuse to store more pairs than the limit allows."""
     if pairs > MAX_CELLS:
         raise ValueError(
             f"the decay reaches about {pairs:,.0f} pairs of rows, and the limit is {MAX_CELLS:,}. "
@@ -28,7 +29,7 @@ class Pairs(NamedTuple):
 
     @classmethod
     def from_triples(cls, n: int, rows: np.ndarray, columns: np.ndarray, values: Floats) -> Self:
-        """Each row smallest first, without the diagonal and infinite values."""
+        """Sort pairs into rows, each with its smallest value first. Drop the diagonal and infinite values."""
         keep = np.flatnonzero((rows != columns) & (values < np.inf))
         keep = keep[np.lexsort((values[keep], rows[keep]))]
         return cls(
@@ -37,7 +38,7 @@ class Pairs(NamedTuple):
 
     @classmethod
     def from_dense(cls, n: int, rows_of: Callable[[Longs], Floats], below: float = np.inf) -> Self:
-        """The same, for the values under ``below`` of a matrix that is made a few rows at a time."""
+        """Keep the values under ``below`` of a matrix, which ``rows_of`` makes a few rows at a time."""
         counts, columns, values = [], [], []
         for rows in np.array_split(np.arange(n), 1 + n * n // _BLOCK_CELLS):
             block = rows_of(rows)
@@ -59,6 +60,7 @@ class Pairs(NamedTuple):
         return np.repeat(per_row, np.diff(self.starts))
 
     def rows(self) -> Ints:
+        """The row of each pair."""
         return self.spread(np.arange(self.n, dtype=np.int32))
 
     def reduce(self, operation: np.ufunc, values: np.ndarray, empty: float) -> np.ndarray:
@@ -91,11 +93,12 @@ class Pairs(NamedTuple):
         """An order in which every pair points to an earlier customer, or None if the pairs form a cycle."""
         if np.all(self.reduce(np.maximum, self.columns, -1) < np.arange(self.n)):
             return np.arange(self.n)
+        # Peel off the customers whom nobody points to, a layer at a time. A cycle is never peeled.
         followers = np.bincount(self.columns, minlength=self.n)
         layers = [np.flatnonzero(followers == 0)]
         while len(layers[-1]):
-            reached, times = np.unique(self.columns[self.positions(layers[-1])], return_counts=True)
-            followers[reached] -= times
+            reached, counts = np.unique(self.columns[self.positions(layers[-1])], return_counts=True)
+            followers[reached] -= counts
             layers.append(reached[followers[reached] == 0].astype(np.int64))
         order = np.concatenate(layers[::-1])
         return order if len(order) == self.n else None

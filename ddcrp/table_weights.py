@@ -25,9 +25,9 @@ def log_table_weights(log_weights: np.ndarray) -> np.ndarray:
 
     ``log_weights`` is (n, n), with log α on the diagonal and −inf where there is no link.
 
-    Write w(v, S) for v's total weight towards S, and T(S) for the weight of the trees on S that lead
-    to its first member v. Cut v's link, and let A be the customers who still lead to v. The link
-    either closed the cycle inside A = S, or joined A to a smaller table:
+    Write G(S) for the weight of S as a table, w(v, S) for v's total weight towards S, and T(S) for the
+    weight of the trees on S that lead to its first member v. Cut v's link, and let A be the customers who
+    still lead to v. The link either closed the cycle inside A = S, or joined A to a smaller table:
 
         G(S) = T(S) w(v, S) + Σ_A T(A) w(v, S − A) G(S − A)
 
@@ -38,19 +38,20 @@ def log_table_weights(log_weights: np.ndarray) -> np.ndarray:
         raise ValueError(
             f"log_weights has {n} customers, and tables of at most {MAX_CUSTOMERS} can be summed"
         )
-    towards = np.full((n, 1), -np.inf)
+    towards = np.full((n, 1), -np.inf)  # log w(v, S), which doubles in width with each customer
     for column in log_weights.T:
         towards = np.hstack([towards, np.logaddexp(towards, column[:, None])])
 
-    trees, tables = np.zeros(2**n), np.zeros(2**n)
+    trees = np.zeros(2**n)  # log T
+    tables = np.zeros(2**n)  # log G
     tables[1 << np.arange(n)] = log_weights.diagonal()
     for size in range(2, n + 1):
         sets, first, second, parts = _sets_of_size(n, size)
         # Column k of parts picks members by the bits of k; the last column is the whole set.
-        branch = parts[:, 2::4]
+        branch = parts[:, 2::4]  # each B: the parts that hold the second member, but not the first
         rest = sets[:, None] ^ branch
         trees[sets] = np.logaddexp.reduce(trees[branch] + towards[second, rest] + trees[rest], axis=1)
-        branch = parts[:, 1:-1:2]
+        branch = parts[:, 1:-1:2]  # each A: the parts that hold the first member, but not everyone
         rest = sets[:, None] ^ branch
         joined = np.logaddexp.reduce(trees[branch] + towards[first, rest] + tables[rest], axis=1)
         tables[sets] = np.logaddexp(joined, trees[sets] + towards[first[:, 0], sets])

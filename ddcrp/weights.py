@@ -18,6 +18,8 @@ _MAX_SCALES_IN_SPAN = 1e9
 
 
 class Weights(ABC):
+    """What a prior asks of its weights. `StoredWeights` lists them, and `RunningWeights` has a formula."""
+
     n: int
     #: An order in which all weight is on earlier customers, or None if links can form cycles.
     order: Longs | None
@@ -104,6 +106,7 @@ class RunningWeights(Weights):
         self.order = time.order
         self.time = time
         self.rate = rate
+        #: With these, ``log w_ij = age[j] − age[i]``.
         self._age = rate * (time.times - time.times.min())
 
     @cached_property
@@ -150,17 +153,20 @@ def runs_on_sums(distance: Distance, decay: Decay) -> bool:
 
 
 def from_decay(distance: Distance, decay: Decay) -> Weights:
+    """The weights that a decay gives to a distance, in whichever form is cheapest."""
     if isinstance(distance, Time) and runs_on_sums(distance, decay):
         return RunningWeights(distance, 1 / (decay.parameter or np.inf))
     order = distance.order if isinstance(distance, Time) and distance.sequential else None
     pairs = distance.pairs(decay.reach)
     logs = decay.log_of_finite(pairs.values)
+    # Nearest first is heaviest first, unless the decay may rise, or gives some pair no weight.
     if isinstance(decay, Function) or logs.min(initial=0.0) == -np.inf:
-        return StoredWeights(_negated(Pairs.from_triples(pairs.n, pairs.rows(), pairs.columns, -logs)), order)
+        return StoredWeights(_heaviest_first(pairs.n, pairs.rows(), pairs.columns, logs), order)
     return StoredWeights(pairs._replace(values=logs), order)
 
 
 def from_matrix(weights: Any) -> Weights:
+    """Check the weights of `Prior.from_weights`, and store those that are not zero."""
     if not sparse.issparse(weights):
         weights = checks.numbers("weights", weights, (2,))
     elif weights.dtype.kind == "c":
@@ -169,11 +175,14 @@ def from_matrix(weights: Any) -> Weights:
     entries = sparse.coo_array(weights, dtype=float, copy=True)
     check_count(entries.nnz)
     entries.sum_duplicates()
-    rows, columns, values = entries.row, entries.col, np.where(entries.row == entries.col, 0.0, entries.data)
-    checks.every("weights", values, np.isfinite(values) & (values >= 0), "finite and not negative", rows)
+    values = np.where(entries.row == entries.col, 0.0, entries.data)
+    good = np.isfinite(values) & (values >= 0)
+    checks.every("weights", values, good, "finite and not negative", entries.row)
     with np.errstate(divide="ignore"):
-        return StoredWeights(_negated(Pairs.from_triples(entries.shape[0], rows, columns, -np.log(values))))
+        return StoredWeights(_heaviest_first(entries.shape[0], entries.row, entries.col, np.log(values)))
 
 
-def _negated(pairs: Pairs) -> Pairs:
-    return pairs._replace(values=-pairs.values)
+def _heaviest_first(n: int, rows: np.ndarray, columns: np.ndarray, logs: Floats) -> Pairs:
+    """Sparse rows of log weights. `Pairs` puts the smallest value first, so it is given them negated."""
+    negated = Pairs.from_triples(n, rows, columns, -logs)
+    return negated._replace(values=-negated.values)

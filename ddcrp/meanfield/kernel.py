@@ -2,9 +2,12 @@
 
     q(c_i = j) ∝ w_ij exp(U_i · H_j)        q(c_i = i) ∝ α exp(U_i · η_i)
 
-U_i is the expected statistics of i's subtree, η_i the expected natural parameters of a table that i
-starts, and H_j those of the table at which j sits. So q is kept as U and H, and each pass works out one
-row of it at a time: nothing here grows with the number of pairs.
+- U_i is the expected statistics of i's subtree: i, and all whose links lead to i.
+- η_i is the expected natural parameters of the table that i would start.
+- H_j is the expected natural parameters of the table at which j sits.
+
+So q is kept as U and H, and each pass works out one row of it at a time. No array grows with the number of
+pairs. ``targets`` and ``q`` are scratch space for one row: its candidates, and their probabilities.
 """
 
 import math
@@ -15,6 +18,7 @@ import numpy as np
 from ddcrp._runtime.jit import compiled, helper, inlined
 from ddcrp.arrays import Floats, Ints, Longs
 
+# Customers are bounded in blocks of this many, so that a far block can be skipped whole.
 BLOCK = 64
 # A term this many nats under a row's largest is lost in rounding. That is judged with the likelihood
 # included, and afresh in every iteration, so no weight is left out merely for being small.
@@ -22,13 +26,13 @@ NEGLIGIBLE = 40.0
 
 
 class Candidates(NamedTuple):
-    """Log weights: on oneself, then either sparse rows or, if there are ``ages``, ``ages[j] − ages[i]``."""
+    """The prior's log weights. Those between customers are either listed, or given by ``ages``."""
 
-    own: Floats
-    starts: Longs
+    own: Floats  # log α, (N,)
+    starts: Longs  # These three are the sparse rows of `Pairs`.
     columns: Ints
     values: Floats
-    ages: Floats
+    ages: Floats  # If this is not empty, log w_ij = ages[j] − ages[i] for every j before i.
 
 
 class Scores(NamedTuple):
@@ -38,7 +42,7 @@ class Scores(NamedTuple):
     tables: Floats  # H, (N, S)
     own: Floats  # U_i · η_i, (N,)
     low: Floats  # the least H in each block of customers, (blocks, S)
-    high: Floats
+    high: Floats  # the greatest
 
 
 def _summed_in_any_order(function: Any) -> Any:
@@ -82,7 +86,8 @@ def export(
     candidates: Candidates, scores: Scores, first: int, starts: Longs, targets: Ints, q: Floats
 ) -> int:
     """Write sparse rows of q, from row ``first`` for as long as any row would fit. Returns how many."""
-    n, rows = len(candidates.own), 0
+    n = len(candidates.own)
+    rows = 0
     while first + rows < n and starts[rows] + n <= len(q):
         at = starts[rows]
         count, _ = _row(candidates, scores, first + rows, targets[at:], q[at:])
@@ -95,30 +100,44 @@ def export(
 def _row(candidates: Candidates, scores: Scores, i: int, targets: Ints, q: Floats) -> tuple[int, float]:
     """Write i's targets, itself first, and their probabilities. Returns their count and log normaliser."""
     own, starts, columns, values, ages = candidates
-    subtrees, tables, count = scores.subtrees, scores.tables, 1
+    subtrees = scores.subtrees
+    tables = scores.tables
+    # Until they are normalised, q holds logarithms, and top is the largest so far.
     top = own[i] + scores.own[i]
-    targets[0], q[0] = i, top
+    targets[0] = i
+    q[0] = top
+    count = 1
     for k in range(starts[i], starts[i + 1]):
-        targets[count], q[count] = columns[k], values[k] + _dot(subtrees, i, tables, columns[k])
-        top, count = max(top, q[count]), count + 1
-    for block in range(i // BLOCK if len(ages) else -1, -1, -1):
-        stop = min(i, (block + 1) * BLOCK)
-        if stop < i and ages[stop - 1] - ages[i] + _ceiling(scores, i, block) < top - NEGLIGIBLE:
-            continue
-        for j in range(block * BLOCK, stop):
-            targets[count], q[count] = j, ages[j] - ages[i] + _dot(subtrees, i, tables, j)
-            top, count = max(top, q[count]), count + 1
+        targets[count] = columns[k]
+        q[count] = values[k] + _dot(subtrees, i, tables, columns[k])
+        top = max(top, q[count])
+        count += 1
+    if len(ages):
+        # The nearest blocks go first, because they raise top, and so let farther ones be skipped.
+        for block in range(i // BLOCK, -1, -1):
+            stop = min(i, (block + 1) * BLOCK)
+            if stop < i and ages[stop - 1] - ages[i] + _ceiling(scores, i, block) < top - NEGLIGIBLE:
+                continue
+            for j in range(block * BLOCK, stop):
+                targets[count] = j
+                q[count] = ages[j] - ages[i] + _dot(subtrees, i, tables, j)
+                top = max(top, q[count])
+                count += 1
     return _normalise(targets, q, count, top)
 
 
 @inlined
 def _normalise(targets: Ints, q: Floats, count: int, top: float) -> tuple[int, float]:
+    """Turn logarithms into probabilities, and drop the negligible ones. The self-link always stays."""
     q[0] = math.exp(q[0] - top)
-    kept, total = 1, q[0]
+    total = q[0]
+    kept = 1
     for k in range(1, count):
         if q[k] >= top - NEGLIGIBLE:
-            targets[kept], q[kept] = targets[k], math.exp(q[k] - top)
-            kept, total = kept + 1, total + q[kept]
+            targets[kept] = targets[k]
+            q[kept] = math.exp(q[k] - top)
+            total += q[kept]
+            kept += 1
     share = 1 / total
     for k in range(kept):
         q[k] *= share
@@ -138,6 +157,7 @@ def _ceiling(scores: Scores, i: int, block: int) -> float:
 @_summed_in_any_order
 @inlined
 def _dot(a: Floats, i: int, b: Floats, j: int) -> float:
+    """``a[i] · b[j]``. An unsigned index spares the test for a negative one."""
     total = 0.0
     for s in range(a.shape[1]):
         total += a[np.uint64(i), s] * b[np.uint64(j), s]
@@ -146,5 +166,6 @@ def _dot(a: Floats, i: int, b: Floats, j: int) -> float:
 
 @inlined
 def _add(a: Floats, i: int, factor: float, b: Floats, j: int) -> None:
+    """``a[i] += factor × b[j]``."""
     for s in range(a.shape[1]):
         a[np.uint64(i), s] += factor * b[np.uint64(j), s]

@@ -17,7 +17,8 @@ _BLOCK_PAIRS = 1 << 19
 
 def candidates_of(prior: Prior, order: Longs) -> Candidates:
     """The prior's log weights, without listing the pairs where a formula gives them."""
-    own, store = np.full(prior.n, np.log(prior.alpha)), prior.store
+    own = np.full(prior.n, np.log(prior.alpha))
+    store = prior.store
     if not isinstance(store, RunningWeights):
         return Candidates(own, *prior.log_weights.renumbered(order), np.empty(0))
     times = store.time.times[order]
@@ -33,6 +34,8 @@ def count_pairs(candidates: Candidates) -> int:
 
 
 class SoftLinks(NamedTuple):
+    """Independent links. Their probabilities are not stored, but worked out from these when needed."""
+
     candidates: Candidates
     scores: Scores
 
@@ -62,19 +65,20 @@ class SoftLinks(NamedTuple):
 
     def expected_statistics(self, statistics: Floats) -> tuple[Floats, Floats]:
         """The backward pass: the expected statistics of each customer's subtree, and of its own table."""
-        subtrees, own = statistics.copy(), np.empty(self.n)
-        kernel.backward(*self, subtrees, own, *_scratch(self.n))
-        return subtrees, own[:, None] * subtrees
+        subtrees = statistics.copy()
+        self_links = np.empty(self.n)
+        kernel.backward(self.candidates, self.scores, subtrees, self_links, *_scratch(self.n))
+        return subtrees, self_links[:, None] * subtrees
 
     def blocks(self) -> Iterator[tuple[slice, Pairs]]:
         """Runs of customers, and their sparse rows of q. Each block overwrites the one before."""
-        starts, (targets, q), first = np.zeros(self.n + 1, np.int64), _scratch(self.n + _BLOCK_PAIRS), 0
+        starts = np.zeros(self.n + 1, np.int64)
+        targets, q = _scratch(self.n + _BLOCK_PAIRS)
+        first = 0
         while first < self.n:
-            rows = kernel.export(*self, first, starts, targets, q)
-            yield (
-                slice(first, first + rows),
-                Pairs(starts[: rows + 1], targets[: starts[rows]], q[: starts[rows]]),
-            )
+            rows = kernel.export(self.candidates, self.scores, first, starts, targets, q)
+            filled = starts[rows]
+            yield slice(first, first + rows), Pairs(starts[: rows + 1], targets[:filled], q[:filled])
             first += rows
 
     def sample(self, size: int, rng: np.random.Generator) -> Ints:

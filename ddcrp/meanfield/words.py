@@ -13,12 +13,13 @@ class Words:
     """Stands in for a bound `Multinomial`, whose statistics are each row's length and then its counts.
 
     A word that never occurs adds nothing. Words with the same count in every row, as most rare ones have,
-    keep equal statistics for ever, so one column holds their sum.
+    always keep equal statistics, so one column holds their sum.
     """
 
     def __init__(self, statistics: sparse.csr_array, concentration: float) -> None:
         counts = statistics[:, 1:].tocsc()
         words, copies = _distinct_columns(counts)
+        # Column 0 is the length, whose term in log m has the opposite sign, and the whole concentration.
         self._copies = np.append(1.0, copies)
         self._bases = concentration * np.append(counts.shape[1], np.ones(len(words)))
         self._signs = np.append(-1.0, np.ones(len(words)))
@@ -34,7 +35,8 @@ class Words:
     def _of_posterior(self, function: Callable[[Floats], Floats], statistics: Floats) -> Floats:
         """``function(base + count)``, worked out only where the count changes the sum."""
         posterior = self._bases + statistics / self._copies
-        values, changed = np.tile(function(self._bases), (len(posterior), 1)), posterior != self._bases
+        values = np.tile(function(self._bases), (len(posterior), 1))
+        changed = posterior != self._bases
         values[changed] = function(posterior[changed])
         return values
 

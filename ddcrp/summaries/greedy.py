@@ -42,7 +42,10 @@ def move_groups(draws: np.ndarray, shares: np.ndarray, estimate: np.ndarray, key
     cells = np.empty((2 * draws.size, 3), np.int32)
     contingency = _Contingency(draws, offsets, np.full(offsets[-1], -1, np.int32), cells)
     used = _fill(contingency, estimate, np.lexsort([estimate, sizes[estimate]]))
-    scratch = np.zeros(n, np.int32), np.zeros(2 * n), np.zeros(2 * n, np.int32)
+    parts = np.zeros(n, np.int32)  # how many of a group sit at each of a draw's tables
+    pulls = np.zeros(2 * n)  # what the group would gain at each of the estimate's tables
+    pulling = np.zeros(2 * n, np.int32)  # the tables at which it would gain anything
+    scratch = parts, pulls, pulling
     gain = _move(
         contingency, used, shares, *groups, estimate, estimate.max() + 1, sizes, size_entropies(n), *scratch
     )
@@ -62,7 +65,9 @@ def _fill(contingency: _Contingency, estimate: np.ndarray, customers: np.ndarray
             if cell >= 0 and cells[cell, _TABLE] == estimate[i]:
                 cells[cell, _COUNT] += 1
             else:
-                cells[used, _TABLE], cells[used, _COUNT], cells[used, _NEXT] = estimate[i], 1, cell
+                cells[used, _TABLE] = estimate[i]
+                cells[used, _COUNT] = 1
+                cells[used, _NEXT] = cell
                 heads[head] = used
                 used += 1
     return used
@@ -87,9 +92,12 @@ def _move(
     total = 0.0
     for g in range(len(bounds) - 1):
         group = members[bounds[g] : bounds[g + 1]]
-        home, size = estimate[group[0]], len(group)
+        home = estimate[group[0]]
+        size = len(group)
         sizes[home] -= size
-        best, best_gain, home_gain = new_table, 0.0, 0.0
+        best = new_table
+        best_gain = 0.0
+        home_gain = 0.0
         for k in range(_pull(contingency, shares, group, home, f, parts, pulls, pulling)):
             table = pulling[k]
             gain = 2 * pulls[table] - (f[sizes[table] + size] - f[sizes[table]] - f[size])
@@ -97,10 +105,12 @@ def _move(
             if table == home:
                 home_gain = gain
             if gain > best_gain:
-                best, best_gain = table, gain
+                best = table
+                best_gain = gain
         if best_gain > home_gain + _LEAST_GAIN:
             total += best_gain - home_gain
-            new_table += best == new_table
+            if best == new_table:
+                new_table += 1
             used = _reseat(contingency, used, group, home, best, estimate)
         sizes[estimate[group[0]]] += size
     return total
@@ -122,7 +132,8 @@ def _pull(
     Lists those tables in ``pulling``, its own first, and returns how many there are.
     """
     draws, offsets, heads, cells = contingency
-    pulling[0], found = home, 1
+    pulling[0] = home
+    found = 1
     for s in range(len(draws)):
         for i in group:
             parts[draws[s, i]] += 1
@@ -131,17 +142,22 @@ def _pull(
             if part == 0:
                 continue
             parts[draws[s, i]] = 0
-            cell, read, home_read = heads[offsets[s] + draws[s, i]], 0, False
+            cell = heads[offsets[s] + draws[s, i]]
+            read = 0
+            home_read = False
             while cell >= 0 and (read < _CELLS_READ or not home_read):
-                table, count = cells[cell, _TABLE], np.int64(cells[cell, _COUNT])
+                table = cells[cell, _TABLE]
+                count = np.int64(cells[cell, _COUNT])
                 if table == home:
-                    home_read, count = True, count - part
+                    home_read = True
+                    count -= part
                 pull = shares[s] * (f[count + part] - f[count] - f[part])
                 if pull > 0 and pulls[table] == 0 and table != home:
                     pulling[found] = table
                     found += 1
                 pulls[table] += pull
-                cell, read = cells[cell, _NEXT], read + 1
+                cell = cells[cell, _NEXT]
+                read += 1
     return found
 
 
@@ -154,7 +170,8 @@ def _reseat(
     for i in group:
         estimate[i] = table
         for s in range(len(draws)):
-            cell, left, joined = heads[offsets[s] + draws[s, i]], False, False
+            cell = heads[offsets[s] + draws[s, i]]
+            left = joined = False
             while not (left and joined):
                 if cells[cell, _TABLE] == home:
                     cells[cell, _COUNT] -= 1
@@ -163,7 +180,10 @@ def _reseat(
                     cells[cell, _COUNT] += 1
                     joined = True
                 if cells[cell, _NEXT] < 0 and not joined:
-                    cells[used, _TABLE], cells[used, _COUNT], cells[used, _NEXT] = table, 0, -1
+                    # The list has no cell for this table, so add an empty one for the loop to reach next.
+                    cells[used, _TABLE] = table
+                    cells[used, _COUNT] = 0
+                    cells[used, _NEXT] = -1
                     cells[cell, _NEXT] = used
                     used += 1
                 cell = cells[cell, _NEXT]
