@@ -1,7 +1,9 @@
-"""The router: the pages, in the order of the lesson."""
+"""The app: its pages in the order of the lesson, and the `ddcrp-explorer` command that serves them."""
 
-from explorer.component import show
-from explorer.pages import Page
+from collections.abc import Sequence
+
+from explorer.server.launch import launch
+from explorer.session.page import Page
 
 PAGES = [
     Page("links", "Links make tables", 1),
@@ -19,5 +21,9 @@ PAGES = [
 ]
 
 
-def main() -> None:
-    show(PAGES)
+def main(arguments: Sequence[str] | None = None) -> None:
+    launch(PAGES, arguments)
+
+
+if __name__ == "__main__":
+    main()

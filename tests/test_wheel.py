@@ -14,4 +14,8 @@ def test_the_wheel_carries_the_data_the_player_and_the_configuration(tmp_path):
         path for package in ("ddcrp", "explorer") for path in (ROOT / package).rglob("*") if path.is_file()
     )
     assert packed == {path.relative_to(ROOT).as_posix() for path in files if "__pycache__" not in path.parts}
-    assert {"ddcrp/datasets/data/nile.csv", "explorer/player/stage.js", "explorer/config.toml"} < packed
+    assert {
+        "ddcrp/datasets/data/nile.csv",
+        "explorer/player/stage.js",
+        "explorer/server/config.toml",
+    } < packed

@@ -9,24 +9,31 @@ import pandas as pd
 
 import ddcrp
 from ddcrp.arrays import Floats
-from explorer.chances import chance, gap, so_far
-from explorer.controls import Button
-from explorer.decays import DECAYS
-from explorer.equations import Equation, equation
-from explorer.handles import Move, Pick
-from explorer.marks import Dots, Texts
-from explorer.panels import Column, Picture, Row
-from explorer.prior_controls import ALONE_TO_CRP, FOLDED_DECAY, alpha_slider, decay_menu, parameter_slider
-from explorer.runs import Visit
-from explorer.settings import Integer, Numbers, SceneSettings
-from explorer.theme import ACCENT, MUTED, WARM
-from explorer.timed import Party
-from explorer.timelines.crowding import tiers
-from explorer.timelines.link_graph import customer_names
-from explorer.timelines.partition_bars import partition_bars
-from explorer.timelines.possible_links import possible_links
-from explorer.timelines.trading import time_axis
-from explorer.view import Question, Readout, Timeline, View, link_to
+from explorer.pictures.crowding import tiers
+from explorer.pictures.link_graph import customer_names
+from explorer.pictures.partition_bars import partition_bars
+from explorer.pictures.possible_links import possible_links
+from explorer.pictures.trading import time_axis
+from explorer.scenes.shared.decays import DECAYS
+from explorer.scenes.shared.prior_controls import (
+    ALONE_TO_CRP,
+    FOLDED_DECAY,
+    alpha_slider,
+    decay_menu,
+    parameter_slider,
+)
+from explorer.scenes.shared.timed import Party
+from explorer.session.links import link_to
+from explorer.session.visit import Visit
+from explorer.view import Question, Readout, Timeline, View
+from explorer.view.chances import chance, gap, so_far
+from explorer.view.controls import Button
+from explorer.view.equations import Equation, equation
+from explorer.view.handles import Move, Pick
+from explorer.view.marks import Dots, Texts
+from explorer.view.panels import Column, Picture, Row
+from explorer.view.settings import Integer, Numbers, SceneSettings
+from explorer.view.theme import ACCENT, MUTED, WARM
 
 NAMES = customer_names(5)
 

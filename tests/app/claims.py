@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from explorer.runs import Visit
+from explorer.session.visit import Visit
 
 LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹−", "-0123456789-")
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from explorer.app import PAGES
-from explorer.pages import Request, reply
-from explorer.runs import Visit
+from explorer.session.replies import Request, reply
+from explorer.session.visit import Visit
 
 ROOT = Path(__file__).parents[2]
 MANUAL = "\n".join(path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")])

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 from explorer.app import PAGES
-from explorer.pages import Request, reply
-from explorer.runs import Visit
 from explorer.scenes import exchangeability, missing
+from explorer.session.replies import Request, reply
+from explorer.session.visit import Visit
 from tests.app.claims import Claims, grid, near, readout, show, value
 from tests.app.test_exchange_scenes import DECAYS, layer
 from tests.reference import links as brute

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from explorer.chances import chance, gap, log_chance
-from explorer.exports import panels_of
-from explorer.runs import Visit
 from explorer.scenes import exchangeability, missing
+from explorer.session.exports import panels_of
+from explorer.session.visit import Visit
+from explorer.view.chances import chance, gap, log_chance
 from tests.reference import links as brute
 
 DECAYS = {"exponential": lambda a: lambda d: math.exp(-d / a), "window": lambda a: lambda d: float(d < a)}

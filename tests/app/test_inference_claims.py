@@ -7,10 +7,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from explorer.inference import chains, steps
-from explorer.inference.climb import STARTS, compare
-from explorer.inference.climb_captions import captions
 from explorer.scenes import convergence, gibbs, variational
+from explorer.scenes.convergence import chains
+from explorer.scenes.gibbs import steps
+from explorer.scenes.variational.captions import captions
+from explorer.scenes.variational.climb import STARTS, compare
 from tests import inference_answers as answers
 from tests.app.claims import Claims, grid, value
 from tests.reference import links as brute

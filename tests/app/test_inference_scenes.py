@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 
 import ddcrp
-from explorer.inference import chains, steps
-from explorer.inference.climb import STARTS, compare, sampled
-from explorer.payload import pack
-from explorer.runs import Visit
 from explorer.scenes import convergence, gibbs, variational
+from explorer.scenes.convergence import chains
+from explorer.scenes.gibbs import steps
+from explorer.scenes.variational.climb import STARTS, compare, sampled
+from explorer.session.payload import pack
+from explorer.session.visit import Visit
 from tests import inference_answers as answers
 from tests.app.test_pages import check_script
 from tests.reference import links

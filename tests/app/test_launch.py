@@ -7,8 +7,9 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from explorer import launch, sharing
-from explorer.server import SameOrigin
+from explorer import app
+from explorer.server import launch, sharing
+from explorer.server.web import SameOrigin
 from tests.browser.server import Server
 
 
@@ -31,7 +32,7 @@ def test_share_serves_every_adapter():
 
 def test_a_busy_port_is_named(capsys):
     with socket.create_server(("127.0.0.1", 0)) as busy, pytest.raises(SystemExit, match="2"):
-        launch.main(["--port", str(port := busy.getsockname()[1])])
+        app.main(["--port", str(port := busy.getsockname()[1])])
     assert f"port {port} is busy" in capsys.readouterr().err
 
 

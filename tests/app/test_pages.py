@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from explorer import links
 from explorer.app import PAGES
-from explorer.pages import Request, reply
-from explorer.payload import pack
-from explorer.runs import Visit
+from explorer.session import links
+from explorer.session.payload import pack
+from explorer.session.replies import Request, reply
+from explorer.session.visit import Visit
 
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 

@@ -5,10 +5,10 @@ import itertools
 import numpy as np
 import pytest
 
-from explorer.panels import Picture
-from explorer.runs import Visit
 from explorer.scenes import decay, space, weights, words
-from explorer.wording import number
+from explorer.session.visit import Visit
+from explorer.view.panels import Picture
+from explorer.view.wording import number
 from tests.app.test_pages import check_script
 from tests.reference import links as brute
 

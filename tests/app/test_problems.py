@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from explorer.problems import KINDS, problem_set
-from explorer.problems.sheet import sheet
-from explorer.runs import Visit
 from explorer.scenes import problems as page
+from explorer.scenes.problems.kinds import KINDS, problem_set
+from explorer.scenes.problems.sheet import sheet
+from explorer.session.visit import Visit
 from tests.reference import links as brute
 
 SEEDS = range(1, 41)

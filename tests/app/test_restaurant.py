@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import pdist
 
 import ddcrp
-from explorer.timelines.colours import table_colours
-from explorer.timelines.restaurant import restaurant
+from explorer.pictures.colours import table_colours
+from explorer.pictures.restaurant import restaurant
 
 
 @settings(derandomize=True)

@@ -4,9 +4,10 @@ import weakref
 
 import pytest
 
-from explorer import memory, run, runs
-from explorer.runs import Orders, Visit
-from explorer.turns import Turns
+from explorer.session import memory, run
+from explorer.session import visit as runs
+from explorer.session.turns import Turns
+from explorer.session.visit import Orders, Visit
 
 
 def ask(visit, key="a", start=itertools.count, more=0, orders=None, **options):

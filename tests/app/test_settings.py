@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explorer import links
-from explorer.settings import Choice, Edits, Integer, Number, Numbers, SceneSettings, Toggle
+from explorer.session import links
+from explorer.view.settings import Choice, Edits, Integer, Number, Numbers, SceneSettings, Toggle
 
 
 class Example(SceneSettings):

@@ -12,17 +12,16 @@ import pytest
 from scipy.stats import binom
 
 from ddcrp import files
-from explorer.exports import panels_of
-from explorer.payload import pack
-from explorer.runs import Visit
-from explorer.scenes.workbench import Settings, view
-from explorer.timelines.natural import maps
-from explorer.timelines.natural.hues import bold_colours
-from explorer.workbench import limits, methods, study
-from explorer.workbench.presets import FINDINGS, PRESETS
-from explorer.workbench.shuffle_verdict import Fitted, noise_of, verdict
-from explorer.workbench.source import Source
-from explorer.workbench.upload import Upload
+from explorer.scenes.workbench import Settings, limits, methods, study, view
+from explorer.scenes.workbench.pictures import maps
+from explorer.scenes.workbench.pictures.hues import bold_colours
+from explorer.scenes.workbench.presets import FINDINGS, PRESETS
+from explorer.scenes.workbench.shuffle_verdict import Fitted, noise_of, verdict
+from explorer.scenes.workbench.source import Source
+from explorer.scenes.workbench.upload import Upload
+from explorer.session.exports import panels_of
+from explorer.session.payload import pack
+from explorer.session.visit import Visit
 
 
 def show(inputs=None, **settings):

@@ -3,7 +3,7 @@
 import time
 
 from ddcrp import datasets
-from explorer.workbench.presets import PRESETS
+from explorer.scenes.workbench.presets import PRESETS
 from tests.benchmarks.inference_scenes import UNTIL_MOVING
 from tests.browser.driver import App, chromium
 from tests.browser.server import Server

@@ -9,15 +9,15 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from explorer import app, launch, theme
-from explorer.controls import Button, Drawer, Group, Hint, Inline
-from explorer.figures.base import figure, literal
-from explorer.handles import Adjust, Draw, Move, Pick
-from explorer.marks import Arrows, Dots, Halos, Heat, Lines, Rects, Texts
-from explorer.pages import Page
-from explorer.panels import Axis, Chart, Column, Note, Picture, Row, Table
-from explorer.settings import Choice, Edits, Integer, Number, Numbers, SceneSettings, Toggle
-from explorer.view import Readout, Timeline, View
+from explorer import app
+from explorer.session.page import Page
+from explorer.view import Readout, Timeline, View, theme
+from explorer.view.controls import Button, Drawer, Group, Hint, Inline
+from explorer.view.figures import figure, literal
+from explorer.view.handles import Adjust, Draw, Move, Pick
+from explorer.view.marks import Arrows, Dots, Halos, Heat, Lines, Rects, Texts
+from explorer.view.panels import Axis, Chart, Column, Note, Picture, Row, Table
+from explorer.view.settings import Choice, Edits, Integer, Number, Numbers, SceneSettings, Toggle
 
 SPILLED = []
 PLACES = np.array([[1.0, 1.0], [3.0, 2.0], [2.0, 4.0], [4.5, 4.0]])
@@ -120,4 +120,4 @@ if __name__ == "__main__":
     sys.modules["explorer.scenes.gallery"] = sys.modules[__name__]
     app.PAGES.append(Page("gallery", "Gallery"))
     SpooledTemporaryFile.rollover = lambda file: SPILLED.append(file)
-    launch.main()
+    app.main()

@@ -14,7 +14,7 @@ import psutil
 class Server:
     """A context manager. Port 0 lets the command pick a free port."""
 
-    def __init__(self, *arguments, port=0, command=("-m", "explorer.launch"), env=None):
+    def __init__(self, *arguments, port=0, command=("-m", "explorer.app"), env=None):
         self.command = [sys.executable, *command, "--no-browser", "--port", str(port), *arguments]
         self.env = env
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from explorer.problems import problem_set, unbroken
+from explorer.scenes.problems.kinds import problem_set, unbroken
 
 
 def test_the_key_is_hidden_until_asked_for_and_again_for_a_new_set(app):

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from explorer.runs import Visit
 from explorer.scenes.exchangeability import many, rename, size, trade
 from explorer.scenes.exchangeability.question import question
 from explorer.scenes.exchangeability.settings import Settings
+from explorer.session.visit import Visit
 from explorer.view import View
 
 __all__ = ["Settings", "view"]

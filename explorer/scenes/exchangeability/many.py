@@ -7,18 +7,18 @@ import pandas as pd
 
 import ddcrp
 from ddcrp.arrays import Floats, Longs
-from explorer.chances import log_chance, power_of_ten
-from explorer.controls import Button
-from explorer.equations import equation
-from explorer.handles import Pick
-from explorer.marks import Dots, Layer
-from explorer.panels import Axis, Column, Picture
+from explorer.pictures.link_graph import customer_names
+from explorer.pictures.trading import hoppers
 from explorer.scenes.exchangeability.settings import TABLES, Settings, decay_controls, next_shuffle
-from explorer.theme import ACCENT, MUTED
-from explorer.timelines.link_graph import customer_names
-from explorer.timelines.trading import hoppers
 from explorer.view import Readout, Timeline, View
-from explorer.wording import fixed
+from explorer.view.chances import log_chance, power_of_ten
+from explorer.view.controls import Button
+from explorer.view.equations import equation
+from explorer.view.handles import Pick
+from explorer.view.marks import Dots, Layer
+from explorer.view.panels import Axis, Column, Picture
+from explorer.view.theme import ACCENT, MUTED
+from explorer.view.wording import fixed
 
 SHUFFLES = 40
 MARKED = range(0, SHUFFLES + 1, 10)

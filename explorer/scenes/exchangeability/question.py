@@ -3,10 +3,11 @@
 from functools import cache
 
 import ddcrp
-from explorer.chances import chance
 from explorer.scenes.exchangeability.settings import Settings
-from explorer.timed import Party
-from explorer.view import Question, link_to
+from explorer.scenes.shared.timed import Party
+from explorer.session.links import link_to
+from explorer.view import Question
+from explorer.view.chances import chance
 
 
 @cache

@@ -4,18 +4,18 @@ import numpy as np
 
 import ddcrp
 from ddcrp.arrays import Longs
-from explorer.chances import chance, gap, partition_name
-from explorer.equations import equation
-from explorer.marks import Dots
-from explorer.panels import Column, Picture
+from explorer.pictures.partition_bars import partition_bars
+from explorer.pictures.possible_links import possible_links
+from explorer.pictures.trading import Swap, hoppers
 from explorer.scenes.exchangeability.settings import Settings, before_and_after, decay_controls
 from explorer.scenes.exchangeability.trade import NAMES, results
-from explorer.theme import INK, MUTED
-from explorer.timed import Party
-from explorer.timelines.partition_bars import partition_bars
-from explorer.timelines.possible_links import possible_links
-from explorer.timelines.trading import Swap, hoppers
+from explorer.scenes.shared.timed import Party
 from explorer.view import Readout, View
+from explorer.view.chances import chance, gap, partition_name
+from explorer.view.equations import equation
+from explorer.view.marks import Dots
+from explorer.view.panels import Column, Picture
+from explorer.view.theme import INK, MUTED
 
 
 def view(s: Settings) -> View:

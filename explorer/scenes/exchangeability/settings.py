@@ -6,12 +6,18 @@ import numpy as np
 
 import ddcrp
 from ddcrp.arrays import Longs
-from explorer.controls import Button, Control, Inline
-from explorer.decays import DECAYS, Family
-from explorer.prior_controls import ALONE_TO_CRP, FOLDED_DECAY, alpha_slider, decay_menu, parameter_slider
-from explorer.settings import Choice, Integer, Numbers, SceneSettings, Seed
-from explorer.timed import Party
+from explorer.scenes.shared.decays import DECAYS, Family
+from explorer.scenes.shared.prior_controls import (
+    ALONE_TO_CRP,
+    FOLDED_DECAY,
+    alpha_slider,
+    decay_menu,
+    parameter_slider,
+)
+from explorer.scenes.shared.timed import Party
 from explorer.view import Timeline
+from explorer.view.controls import Button, Control, Inline
+from explorer.view.settings import Choice, Integer, Numbers, SceneSettings, Seed
 
 NARROWEST, WIDEST = 0.05, 200
 TWO_PAIRS = 3  # The row of (AB, CD) in a law of four customers.

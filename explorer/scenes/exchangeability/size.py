@@ -8,12 +8,10 @@ import pandas as pd
 
 import ddcrp
 from ddcrp.arrays import Floats
-from explorer.chances import chance, gap
-from explorer.decays import DECAYS
-from explorer.equations import equation
-from explorer.handles import Pick
-from explorer.marks import Layer, Lines, Rects, Texts
-from explorer.panels import Axis, Column, Picture
+from explorer.pictures.curves import Curve, log_curves
+from explorer.pictures.link_graph import customer_names
+from explorer.pictures.possible_links import possible_links
+from explorer.pictures.trading import Swap, hoppers, time_axis
 from explorer.scenes.exchangeability.settings import (
     NARROWEST,
     WIDEST,
@@ -23,13 +21,15 @@ from explorer.scenes.exchangeability.settings import (
     order_controls,
 )
 from explorer.scenes.exchangeability.trade import other_orders, who_moves
-from explorer.theme import ACCENT, INK, MUTED
-from explorer.timed import Party
-from explorer.timelines.curves import Curve, log_curves
-from explorer.timelines.link_graph import customer_names
-from explorer.timelines.possible_links import possible_links
-from explorer.timelines.trading import Swap, hoppers, time_axis
+from explorer.scenes.shared.decays import DECAYS
+from explorer.scenes.shared.timed import Party
 from explorer.view import Readout, View
+from explorer.view.chances import chance, gap
+from explorer.view.equations import equation
+from explorer.view.handles import Pick
+from explorer.view.marks import Layer, Lines, Rects, Texts
+from explorer.view.panels import Axis, Column, Picture
+from explorer.view.theme import ACCENT, INK, MUTED
 
 STOPS = np.array([float(f"{scale:.2g}") for scale in np.geomspace(NARROWEST, WIDEST, 73)])
 # A window's law changes only as its width passes a whole number, so it is sampled on both sides of each.

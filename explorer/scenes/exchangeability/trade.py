@@ -7,10 +7,10 @@ import pandas as pd
 
 import ddcrp
 from ddcrp.arrays import Floats, Longs
-from explorer.chances import chance, gap, partition_name, so_far
-from explorer.equations import equation
-from explorer.marks import Texts
-from explorer.panels import Column, Picture, Row
+from explorer.pictures.link_graph import customer_names
+from explorer.pictures.partition_bars import partition_bars
+from explorer.pictures.possible_links import possible_links
+from explorer.pictures.trading import Swap, hoppers
 from explorer.scenes.exchangeability.settings import (
     Settings,
     before_and_after,
@@ -18,13 +18,13 @@ from explorer.scenes.exchangeability.settings import (
     order_controls,
     worst,
 )
-from explorer.theme import ACCENT, MUTED
-from explorer.timed import Party
-from explorer.timelines.link_graph import customer_names
-from explorer.timelines.partition_bars import partition_bars
-from explorer.timelines.possible_links import possible_links
-from explorer.timelines.trading import Swap, hoppers
+from explorer.scenes.shared.timed import Party
 from explorer.view import Readout, View
+from explorer.view.chances import chance, gap, partition_name, so_far
+from explorer.view.equations import equation
+from explorer.view.marks import Texts
+from explorer.view.panels import Column, Picture, Row
+from explorer.view.theme import ACCENT, MUTED
 
 NAMES = customer_names(4)
 BELOW = 58  # Pixels from a customer to its factor, which clears its self-link.

@@ -12,12 +12,12 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from ddcrp import cli, files, fitting
-from explorer import exports
-from explorer.runs import Visit
 from explorer.scenes.workbench import view
-from explorer.workbench.settings import Settings
-from explorer.workbench.source import Source
-from explorer.workbench.upload import Upload
+from explorer.scenes.workbench.settings import Settings
+from explorer.scenes.workbench.source import Source
+from explorer.scenes.workbench.upload import Upload
+from explorer.session import exports
+from explorer.session.visit import Visit
 from tests.saved_files import ROWS
 
 N = 6

@@ -1,1 +1,0 @@
-"""Data turned into Plotly figures, with no Streamlit import."""

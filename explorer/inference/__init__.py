@@ -1,1 +1,0 @@
-"""The problems and runs behind the three scenes on inference. Their pictures are in `timelines`."""

@@ -1,0 +1,41 @@
+"""A problem set made from a seed, with an answer key computed by the library."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+from numpy.random import Generator
+
+from explorer.scenes.problems import inference, order, prior
+from explorer.scenes.problems.problem import CONVENTIONS, Problem, unbroken
+
+__all__ = ["CONVENTIONS", "Problem", "problem_set", "unbroken"]
+
+KINDS = [
+    prior.moved_arrow,
+    prior.crp_table,
+    prior.any_weights,
+    prior.table_count,
+    prior.reach,
+    prior.cycles,
+    order.swap,
+    order.missing,
+    inference.gibbs_step,
+    inference.convergence,
+    inference.soft_links,
+    inference.words,
+]
+
+
+@lru_cache(maxsize=64)
+def problem_set(seed: int) -> tuple[Problem, ...]:
+    """One problem of each kind, in the lesson's order. Each has a random stream of its own."""
+    return tuple(_drawn(kind, np.random.default_rng([seed, number])) for number, kind in enumerate(KINDS))
+
+
+def _drawn(kind: Callable[[Generator], Problem], rng: Generator) -> Problem:
+    """The first problem in the stream that takes some work."""
+    problem = kind(rng)
+    while problem.guessable:
+        problem = kind(rng)
+    return problem

@@ -1,0 +1,1 @@
+"""What several scenes use besides pictures: priors, their controls, and the frame of a script."""

@@ -1,0 +1,99 @@
+"""The Workbench: any data, distance, decay, likelihood and method."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.pictures.colours import table_colours
+from explorer.scenes.workbench import canvases, methods, shuffle, upload, watch
+from explorer.scenes.workbench.compare import compare, held_out_verdict
+from explorer.scenes.workbench.pictures.canvas import Seating
+from explorer.scenes.workbench.presets import FINDINGS
+from explorer.scenes.workbench.result import result
+from explorer.scenes.workbench.rows import rows
+from explorer.scenes.workbench.script import script
+from explorer.scenes.workbench.settings import SIMULATED, Settings, controls
+from explorer.scenes.workbench.source import sentence
+from explorer.scenes.workbench.study import Study, megabytes, prepare, study_key
+from explorer.session.visit import Visit
+from explorer.view import View
+from explorer.view.controls import Hint
+from explorer.view.panels import Note
+from explorer.view.theme import MUTED
+
+inputs = upload.inputs
+
+_IDEAS = {
+    "compare": "If distance matters, a decay predicts hidden rows better than the CRP does.",
+    "shuffle": "Exchangeability on real data: move the rows about, and fit both priors again.",
+}
+_LEAVE_THE_FIT_ALONE = {"data", "tab", "region", "seed", "shuffles"}
+_INVITATION = f"""Upload a CSV, TSV, text or xlsx file, or paste cells from a spreadsheet.
+Give it a row for each observation, a column of times or places, and one or more columns of numbers. \
+For a network, add an edge list.
+α and the reach of the decay are learned from the data, so there is nothing to tune.
+{upload.PRIVACY}"""
+
+
+def view(s: Settings, visit: Visit) -> View:
+    try:
+        parts = _parts(s, visit)
+    except ValueError as error:
+        parts = _refusal(s, sentence(error))
+    data, *others = controls(s)
+    shown = [data, *parts.pop("buttons", []), *others]
+    if s.data == "upload":
+        shown.append(Hint("A link keeps these settings, but never your data."))
+    return View(_idea(s), controls=shown, tabs="tab", private=s.data == "upload", **parts)
+
+
+def _idea(s: Settings) -> str:
+    """A finding is stated only under the settings that it was found with."""
+    as_opened = set(s.changed) <= _LEAVE_THE_FIT_ALONE
+    finding = FINDINGS.get(s.data, "") if as_opened else ""
+    return _IDEAS.get(s.tab, f"{s.preset.lesson} {finding}".strip())
+
+
+def _parts(s: Settings, visit: Visit) -> dict[str, Any]:
+    if s.data == "upload" and s.inputs is None:
+        return {"panels": Note("message", "Bring your own data", _INVITATION)}
+    if s.data == "upload" and s.inputs.problem:
+        raise ValueError(s.inputs.problem)
+    study = visit.compute("study", study_key(s), lambda: prepare(s), megabytes(s))
+    if study is None:
+        timelines = {"watch": watch.timeline(s, [""]), "shuffle": shuffle.timeline(s, [""])}
+        return _refusal(s, "", "Preparing the data…") | {"timeline": timelines.get(s.tab)}
+    study = replace(study, canvas=canvases.in_region(study.canvas, s, study.model))
+    if s.tab == "data":
+        return rows(study)
+    tab = {"compare": compare, "shuffle": shuffle.shuffle}.get(s.tab, _fitted)
+    notes = [*(f"Caution: {caution}" for caution in study.cautions), *study.model.missing_notes]
+    return tab(s, study, visit) | {"notice": " ".join(notes)}
+
+
+def _fitted(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
+    progress = methods.run(study, s.method, s.seed, visit)
+    outcome = progress.outcome
+    if outcome is None:
+        return watch.watch(s, study, progress, visit) if s.tab == "watch" else watch.waiting(study, visit)
+    if s.data in SIMULATED and study.source.truth is not None:
+        study = replace(
+            study, canvas=study.canvas.with_truth(table_colours(study.source.truth, outcome.colours))
+        )
+    parts: dict[str, Any] = {
+        "results": lambda: study.results(outcome.labels, outcome.confidence),
+        "script": lambda: script(study, outcome),
+    }
+    if s.tab == "watch":
+        return parts | watch.watch(s, study, progress, visit)
+    return parts | result(s, study, progress, outcome, held_out_verdict(s, study, visit))
+
+
+def _refusal(s: Settings, why: str, title: str = "This cannot be fitted yet") -> dict[str, Any]:
+    """The controls stay, and so does the sheet for drawing on, so that the visitor can put it right."""
+    if s.data != "drawn":
+        return {"panels": Note("message", title, why)}
+    sketch = canvases.sketch(s)
+    picture = sketch.picture("data", "Your points", Seating(np.full(len(sketch.names), MUTED)))
+    return {"panels": picture, "caption": "Add a few points." if len(sketch.names) < 3 else why or title}

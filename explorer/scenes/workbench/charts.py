@@ -1,0 +1,46 @@
+"""The charts beside a run: its traces, and the posteriors of whatever it learns."""
+
+from explorer.scenes.workbench.pictures import figures
+from explorer.scenes.workbench.progress import Frame, Progress
+from explorer.scenes.workbench.settings import DOCUMENTS, Settings
+from explorer.scenes.workbench.study import Study
+from explorer.view.panels import Chart, Layout
+from explorer.view.theme import WARM
+
+
+def charts(s: Settings, study: Study, progress: Progress, frames: list[Frame]) -> list[Layout]:
+    traces, steps = progress.traces, progress.steps
+    if s.method == "prior":
+        shown = [frame.tables for frame in frames]
+        return [Chart("count", "Tables in a draw", figures.counts(traces["n_tables"], progress.law), shown)]
+    if s.method == "variational":
+        return [Chart("elbo", "ELBO", figures.climb(steps, traces["elbo"][0]), [f.step for f in frames])]
+    cursor, learned = [max(frame.step, 1) for frame in frames], _posteriors(s, study, progress)
+    titles = {"log_joint": "Log joint"} | ({} if learned else {"n_tables": "Tables"})
+    axis = "" if learned else "sweep (warm-up is shaded)"
+    lines = [
+        Chart(name, title, figures.chains(steps, traces[name], axis, progress.warmup), cursor)
+        for name, title in titles.items()
+    ]
+    return [*lines, *learned]
+
+
+def _posteriors(s: Settings, study: Study, progress: Progress) -> list[Layout]:
+    """During the warm-up, the later half of it stands in."""
+    model, done = study.model, len(progress.steps)
+    kept = slice(progress.warmup if done > progress.warmup else done // 2, None)
+    learned = [("alpha", "α", s.alpha)] if model.learn_alpha else []
+    if model.learn_decay:
+        name = s.fixed["scale"].details["label"]
+        learned.append(("decay_parameter", f"{name}, {model.unit}" if model.unit else name, s.scale))
+    known = s.data == "model"
+    return [
+        Chart(
+            trace,
+            title,
+            figures.posterior(progress.traces[trace][:, kept], truth if known else None),
+            hint="" if known or s.data in DOCUMENTS else "posterior",
+            legend={"Truth": WARM} if known else {},
+        )
+        for trace, title, truth in learned
+    ]

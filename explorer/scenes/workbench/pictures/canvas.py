@@ -1,0 +1,95 @@
+"""What the natural pictures share: a dot for each customer, coloured by table, and the links between them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from explorer.view.marks import Arrows, Dots, Layer
+from explorer.view.panels import Axis, Picture, Text
+
+
+class Seating(NamedTuple):
+    """Each is (N,) or (frames, N). A link of -1 is not drawn, and `doubt` (0 to 1) pales a dot."""
+
+    colours: np.ndarray
+    links: np.ndarray | None = None
+    strength: ArrayLike = 1.0
+    doubt: ArrayLike = 0.0
+
+
+@dataclass
+class Canvas:
+    """Where the customers are. `x` and `y` are (N,), or (frames, N) if they move."""
+
+    x: np.ndarray
+    y: np.ndarray
+    names: Sequence[str]
+    frame: dict[str, Any]
+    backdrop: Sequence[Layer] = field(default=(), kw_only=True)
+    along_time: ClassVar[bool] = False
+
+    def still(self, names: Sequence[str] | None = None) -> Self:
+        """The picture for when there are no links to draw."""
+        return replace(self, names=names or self.names)
+
+    def moved(self, seats: np.ndarray) -> Self:
+        """In each frame, customer i stands where customer `seats[frame, i]` stood."""
+        return replace(self, x=self.x[seats], y=self.y[seats])
+
+    @property
+    def radius(self) -> float:
+        """Dots shrink with the number of them in view."""
+        (left, right), x = self.frame["x"], np.atleast_2d(self.x)[0]
+        return float(np.clip(62 / np.sqrt(np.sum((left <= x) & (x <= right)) or 1), 2.2, 8))
+
+    def with_truth(self, colours: np.ndarray) -> Self:
+        """The picture with the true tables marked, where it has room for them."""
+        return self
+
+    def picture(self, id: str, title: Text, seating: Seating, **panel: Any) -> Picture:
+        return Picture(id, title, [*self.backdrop, *self.layers(seating)], **self.frame, **panel)
+
+    def layers(self, seating: Seating) -> list[Layer]:
+        return [*self.arrows(seating), self.dots(seating)]
+
+    def dots(self, seating: Seating) -> Dots:
+        style: dict[str, Any] = {"hollow": seating.doubt, "colour": seating.colours, "names": self.names}
+        return Dots("customers", self.x, self.y, self.radius, **style)
+
+    def arrows(self, seating: Seating, on: str = "customers", **style: Any) -> list[Layer]:
+        if seating.links is None:
+            return []
+        opacity = 0.65 * np.asarray(seating.strength)
+        return [
+            Arrows("links", on, seating.links, width=1.3, colour=seating.colours, opacity=opacity, **style)
+        ]
+
+
+class Scatter(Canvas):
+    """Values against values, which go with their rows whatever happens to the times."""
+
+    def moved(self, seats: np.ndarray) -> Self:
+        return self
+
+
+def padded(values: ArrayLike, margin: float = 0.05) -> tuple[float, float]:
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    room = margin * (high - low) or max(abs(low), 1.0) * 0.5
+    return low - room, high + room
+
+
+def scatter(points: pd.DataFrame, names: Sequence[str], equal: bool = False) -> Canvas:
+    """With `equal`, the points are places in a plane. Otherwise they are two columns of values."""
+    (x, y), labels = points.to_numpy(float).T, points.columns
+    axes = {"x_axis": Axis(short(labels[0], 40)), "y_axis": Axis(short(labels[1], 30))}
+    return (Canvas if equal else Scatter)(
+        x, y, names, {"x": padded(x), "y": padded(y, 0.08), "equal": equal, **axes}
+    )
+
+
+def short(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"

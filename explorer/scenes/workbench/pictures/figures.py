@@ -1,0 +1,87 @@
+"""The Workbench's small charts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from explorer.view.figures import Figure, figure
+from explorer.view.theme import ACCENT, FAINT, INK, MUTED, WARM, css
+
+_MOST_POINTS = 250
+
+
+def chains(steps: np.ndarray, traces: np.ndarray, x: str, warmup: int = 0) -> Figure:
+    """The chain in the picture stands out. Steps are on a log scale, since the first few change the most."""
+    kept = np.unique(np.geomspace(1, len(steps), _MOST_POINTS).round().astype(int)) - 1
+    lines = [
+        {
+            "x": steps[kept],
+            "y": trace[kept],
+            "name": f"Chain {k + 1}",
+            "mode": "lines",
+            "line": {"width": 1 if k else 1.6, "color": css(MUTED if k else ACCENT)},
+            "opacity": 0.45 if k else 1,
+        }
+        for k, trace in enumerate(traces)
+    ]
+    shade = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "x0": 1, "x1": min(warmup, int(steps[-1]))}
+    shade |= {"fillcolor": css(FAINT), "opacity": 0.4, "line": {"width": 0}, "layer": "below"}
+    axis = {"type": "log", "dtick": 1}
+    return figure(*lines[::-1], x=x, xaxis=axis, shapes=[shade], showlegend=False)
+
+
+def climb(steps: np.ndarray, elbo: np.ndarray) -> Figure:
+    line = {"x": steps, "y": elbo, "name": "ELBO", "mode": "lines+markers", "line": {"color": css(ACCENT)}}
+    return figure(line, x="iteration", xaxis={"dtick": 1} if len(steps) < 12 else {})
+
+
+def counts(tables: np.ndarray, law: np.ndarray | None) -> Figure:
+    """A histogram of table counts, under their exact `law` if that is known."""
+    values, times = np.unique(tables, return_counts=True)
+    bars = {"type": "bar", "x": values, "y": times / times.sum(), "marker": {"color": css(ACCENT)}}
+    traces: list[dict[str, object]] = [bars | {"name": "Draws"}]
+    if law is not None:
+        span = np.arange(values[0], values[-1] + 1)
+        line = {"x": span, "y": law[span], "name": "Exact", "mode": "lines+markers", "marker": {"size": 5}}
+        traces.append(line | {"line": {"width": 1.5, "color": css(INK)}})
+    across = {"dtick": 1} if np.ptp(values) < 15 else {}
+    return figure(*traces, x="tables", xaxis=across, yaxis={"tickformat": ".0%"})
+
+
+def posterior(draws: np.ndarray, truth: float | None = None) -> Figure:
+    """A histogram on a log scale, with a line at the median and another at the truth if it is known."""
+    heights, edges = np.histogram(np.log10(draws), bins=24)
+    outline = {"x": 10 ** np.repeat(edges, 2), "y": np.r_[0, np.repeat(heights, 2), 0], "mode": "lines"}
+    outline |= {"fill": "tozeroy", "line": {"width": 1, "color": css(ACCENT)}, "hoverinfo": "x"}
+    marks = [(float(np.median(draws)), INK, "dot"), *([(truth, WARM, "solid")] if truth else [])]
+    shapes = [
+        {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "x0": at, "x1": at}
+        | {"line": {"color": css(colour), "dash": dash, "width": 2}}
+        for at, colour, dash in marks
+    ]
+    ends = np.r_[edges, np.log10([at for at, _, _ in marks])]
+    axis = {
+        "type": "log",
+        "range": [ends.min() - 0.05, ends.max() + 0.05],
+        **_log_ticks(ends.min(), ends.max()),
+    }
+    return figure(outline, xaxis=axis, yaxis={"visible": False}, shapes=shapes)
+
+
+def _log_ticks(low: float, high: float) -> dict[str, object]:
+    """Two to four round numbers between these powers of ten. Plotly's own crowd a small chart."""
+    powers = 10.0 ** np.arange(np.floor(low), np.ceil(high) + 1)
+    for multiples in ((1,), (1, 3), (1, 2, 5), range(1, 10)):
+        ticks = np.outer(powers, multiples).ravel()
+        ticks = ticks[(ticks >= 10**low) & (ticks <= 10**high)]
+        if len(ticks) > 1:
+            ticks = ticks[:: 1 + len(ticks) // 4]
+            return {"tickvals": ticks, "ticktext": [f"{tick:g}" for tick in ticks]}
+    return {"nticks": 3}
+
+
+def gains(names: Sequence[str], gains: np.ndarray, errors: np.ndarray) -> Figure:
+    points = {"x": gains, "y": list(names), "mode": "markers", "marker": {"size": 12, "color": css(ACCENT)}}
+    points["error_x"] = {"array": 2 * errors, "color": css(ACCENT), "thickness": 3, "width": 7}
+    zero = {"zeroline": True, "zerolinecolor": css(INK), "rangemode": "tozero"}
+    return figure(points, x="nats a row", xaxis=zero, yaxis={"range": [len(names) - 0.5, -0.5]})

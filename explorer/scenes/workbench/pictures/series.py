@@ -1,0 +1,124 @@
+"""Values over time, under a strip in which the links arch from customer to customer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from explorer.scenes.workbench.pictures.canvas import Canvas, Seating, padded, short
+from explorer.view.marks import Dots, Layer, Lines, Rects, Texts
+from explorer.view.panels import Axis
+from explorer.view.theme import FAINT, MUTED
+
+MOST_SERIES = 4
+# The values lie between heights 0 and 1, and the strip of links above them.
+_STRIP, _TOP = 1.11, 1.34
+_DATE_STEPS = [
+    *((k / 1440, f"{k}min", "%H:%M") for k in (1, 10)),
+    *((k / 24, f"{k}h", "%d %b %H:%M") for k in (1, 6)),
+    *((k, f"{k}D", "%d %b") for k in (1, 3, 7, 14)),
+    *((30 * k, step, "%b %Y") for k, step in ((1, "MS"), (3, "QS"), (6, "2QS"))),
+    *((365 * k, f"{k}YS", "%Y") for k in (1, 2, 5, 10, 20, 50, 100)),
+]
+
+
+@dataclass
+class Series(Canvas):
+    """`y` is (series, N): the height of each value in its band."""
+
+    along_time = True
+
+    def still(self, names: Sequence[str] | None = None) -> Self:
+        return replace(super().still(names), frame=self.frame | {"y": (self.frame["y"][0], 1.03)})
+
+    def moved(self, seats: np.ndarray) -> Self:
+        return replace(self, x=self.x[seats], backdrop=[b for b in self.backdrop if not isinstance(b, Lines)])
+
+    def with_truth(self, colours: np.ndarray) -> Self:
+        half = 0.5 * np.ptp(self.x) / (len(self.x) - 1)
+        band = Rects("truth", self.x - half, -0.075, self.x + half, -0.04, colour=colours)
+        axis = self.frame["y_axis"]
+        axis = Axis(axis.label, [-0.058, *axis.ticks], ["truth", *axis.names])
+        frame = self.frame | {"y": (-0.09, self.frame["y"][1]), "y_axis": axis}
+        return replace(self, frame=frame, backdrop=[*self.backdrop, band])
+
+    def layers(self, seating: Seating) -> list[Layer]:
+        radius = self.radius / len(self.y) ** 0.3
+        style: dict[str, Any] = {"hollow": seating.doubt, "colour": seating.colours, "names": self.names}
+        values = [Dots(f"values {k}", self.x, y, radius, **style) for k, y in enumerate(self.y)]
+        return [*values, *self.strip(seating)]
+
+    def strip(self, seating: Seating) -> list[Layer]:
+        if self.frame["y"][1] < _TOP:
+            return []
+        gap = 0.45 * np.ptp(self.x) / len(self.names)
+        dots = Dots("customers", self.x, _STRIP, 6, gap, colour=seating.colours, names=self.names)
+        return [*self.arrows(seating, arch=True, loop_angle=-90), dots]
+
+
+class Lanes(Series):
+    """Documents have no height of their own, so each table takes a lane."""
+
+    def layers(self, seating: Seating) -> list[Layer]:
+        frames = np.atleast_2d(seating.colours)
+        order = np.argsort(np.atleast_2d(self.x)[0], kind="stable")
+        lanes = np.empty(frames.shape)
+        for lane, colours in zip(lanes, frames, strict=True):
+            lane[order] = pd.factorize(colours[order])[0]
+        heights = 1 - (lanes + 0.5) / (lanes.max(axis=1, keepdims=True) + 1)
+        style: dict[str, Any] = {"hollow": seating.doubt, "colour": seating.colours, "names": self.names}
+        return [Dots("values 0", self.x, heights, self.radius, **style), *self.strip(seating)]
+
+
+def series(times: pd.Series, values: pd.DataFrame, names: Sequence[str]) -> Series:
+    """The first few columns of `values`, each in a band of its own. Without columns, the tables' lanes."""
+    x, x_axis = _time_axis(times)
+    frame = {"x": padded(x, 0.015), "y": (-0.03, _TOP), "x_axis": x_axis}
+    values = values.iloc[:, :MOST_SERIES]
+    if values.empty:
+        return Lanes(x, np.empty((0, len(x))), names, frame)
+    bands = values.shape[1]
+    heights, ticks = np.empty((bands, len(x))), {}
+    for k, (_, column) in enumerate(values.items()):
+        low, high = padded(column, 0.02) if column.notna().any() else (0.0, 1.0)
+        bottom, room = 1 - (k + 1) / bands, (1.0 if bands == 1 else 0.74) / bands
+        heights[k] = bottom + room * (column.to_numpy(float) - low) / (high - low)
+        for value in _round_numbers(low, high, 5 if bands == 1 else 2):
+            ticks[bottom + room * (value - low) / (high - low)] = f"{value:.10g}".replace("-", "−")
+    titles = [short(str(name), 30) for name in values.columns]
+    frame["y_axis"] = Axis(titles[0] if bands == 1 else "", list(ticks), list(ticks.values()))
+    return Series(x, heights, names, frame, backdrop=_backdrop(x, heights, titles))
+
+
+def _backdrop(x: np.ndarray, heights: np.ndarray, titles: list[str]) -> list[Layer]:
+    order = np.argsort(x, kind="stable")
+    lines: list[Layer] = [
+        Lines(f"line {k}", x[order], y[order], 1.2, colour=FAINT) for k, y in enumerate(heights)
+    ]
+    if len(titles) == 1:
+        return lines
+    tops = 1 - (np.arange(len(titles)) + 0.17) / len(titles)
+    return [*lines, Texts("titles", x.min(), tops, titles, size=13, align="left", colour=MUTED)]
+
+
+def _round_numbers(low: float, high: float, wanted: int) -> np.ndarray:
+    rough = (high - low) / (wanted + 0.5)
+    step = next(s for s in np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(rough)) if s >= 0.8 * rough)
+    return np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step + 0.0
+
+
+def _time_axis(times: pd.Series) -> tuple[np.ndarray, Axis]:
+    if times.dtype.kind != "M":
+        label = str(times.name)
+        return times.to_numpy(float), Axis("" if label.casefold() == "year" else short(label, 40))
+    first, last, day = times.min(), times.max(), pd.Timedelta(days=1)
+    days, step, form = next((s for s in _DATE_STEPS if (last - first) / day <= 9 * s[0]), _DATE_STEPS[-1])
+    years = max(1, days // 365)
+    start = first.replace(year=int(first.year // years * years), month=1, day=1) if days >= 30 else first
+    ticks = pd.date_range(start.normalize(), last, freq=step)
+    ticks = ticks[ticks >= first]
+    return ((times - first) / day).to_numpy(float), Axis(
+        "", (ticks - first) / day, list(ticks.strftime(form))
+    )

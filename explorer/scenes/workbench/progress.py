@@ -1,0 +1,101 @@
+"""What a run has to show, so far and at its end."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from ddcrp import decays, summaries
+from explorer.scenes.shared.thinning import spread
+from explorer.scenes.workbench.limits import MOST_IN_HEAT_MAP
+from explorer.scenes.workbench.pictures.hues import bold_colours
+from explorer.scenes.workbench.study import Study
+
+
+class Frame(NamedTuple):
+    """One state of the shown customers, reached at `step`. `strength` is how sure each link is."""
+
+    step: int
+    tables: int
+    colours: np.ndarray
+    links: np.ndarray
+    strength: np.ndarray
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The point estimate, and `together`, the co-clustering of the customers in `order`.
+
+    `call` is the code that gives the same fit.
+    """
+
+    labels: np.ndarray
+    confidence: np.ndarray
+    colours: np.ndarray
+    order: np.ndarray
+    together: np.ndarray
+    verdict: str
+    converged: bool | None
+    call: str
+    agreement: float | None
+
+    @property
+    def tables(self) -> int:
+        return int(self.labels.max()) + 1
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`traces` have a row for each chain, and a column for each of `steps`.
+
+    `alpha` and `decay` are those of the prior in use. The prior itself is too large to keep.
+    """
+
+    alpha: float = np.nan
+    decay: decays.Decay | None = None
+    frames: tuple[Frame, ...] = ()
+    steps: np.ndarray = field(default_factory=lambda: np.empty(0))
+    traces: dict[str, np.ndarray] = field(default_factory=dict)
+    warmup: int = 0
+    outcome: Outcome | None = None
+    law: np.ndarray | None = None  # The exact law of the table count, for draws of the prior.
+
+
+def next_frame(
+    study: Study,
+    earlier: tuple[Frame, ...],
+    step: int,
+    links: np.ndarray,
+    labels: np.ndarray,
+    strength: np.ndarray | None = None,
+) -> Frame:
+    colours = bold_colours(labels[study.shown], earlier[-1].colours if earlier else None)
+    strength = np.ones(1) if strength is None else strength[study.shown]
+    return Frame(step, int(labels.max()) + 1, colours, study.shown_links(links), strength)
+
+
+def conclude(
+    study: Study,
+    last: Frame,
+    draws: np.ndarray,
+    estimate: tuple[np.ndarray, np.ndarray],
+    verdict: tuple[str, bool | None],
+    call: str,
+) -> Outcome:
+    """From the labels of the `draws`, the labels and confidence of the `estimate`, and the run's own word."""
+    labels, confidence = estimate
+    colours = bold_colours(labels[study.shown], last.colours)
+    order = heat_order(study, labels)
+    together = summaries.coclustering(draws.reshape(-1, len(labels))[:, order])
+    truth = study.source.truth
+    agreement = None if truth is None else summaries.adjusted_rand_index(labels, truth)
+    return Outcome(labels, confidence, colours, order, together, *verdict, call, agreement)
+
+
+def heat_order(study: Study, labels: np.ndarray) -> np.ndarray:
+    """Customers for a heat map: in time order where there is one, and otherwise table by table."""
+    model = study.model
+    by_time = model.columns.kind == "time" and study.canvas.along_time
+    keys = model.places.iloc[:, 0].to_numpy() if by_time else labels
+    order = study.shown[np.argsort(keys[study.shown], kind="stable")]
+    return order[spread(len(order), MOST_IN_HEAT_MAP)]

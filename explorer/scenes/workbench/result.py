@@ -1,0 +1,101 @@
+"""The second tab: the point estimate, each row's confidence, the tables and the co-clustering."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.pictures.coclustering import heat_picture
+from explorer.scenes.workbench.pictures.canvas import Seating
+from explorer.scenes.workbench.progress import Outcome, Progress
+from explorer.scenes.workbench.settings import Settings
+from explorer.scenes.workbench.study import Study
+from explorer.scenes.workbench.tables import tables_panel
+from explorer.view import Readout
+from explorer.view.marks import Rects
+from explorer.view.panels import Column, Note, Picture, Row
+from explorer.view.wording import number
+
+ESTIMATE = "the point estimate; paler is less sure"
+
+
+def result(s: Settings, study: Study, progress: Progress, outcome: Outcome, held_out: str) -> dict[str, Any]:
+    confidence = outcome.confidence[study.shown]
+    names = zip(study.canvas.names, outcome.labels[study.shown], confidence, strict=True)
+    canvas = study.canvas.still(
+        [f"{name}: table {table}, confidence {sure:.0%}" for name, table, sure in names]
+    )
+    seating = Seating(outcome.colours, doubt=paleness(confidence))
+    picture = canvas.picture(
+        "data",
+        study.source.title,
+        seating,
+        hint=thinned(study) or ESTIMATE,
+        size=1.5,
+    )
+    return {
+        "panels": Row(
+            [
+                Column([picture, tables_panel(study, outcome)], 2.1),
+                Column(
+                    [_together(study, outcome), Note("helped", "Does distance help?", held_out, size=0.45)]
+                ),
+            ]
+        ),
+        "caption": outcome.verdict,
+        "readouts": outcome_readouts(s, study, progress),
+    }
+
+
+def paleness(confidence: np.ndarray) -> np.ndarray:
+    return np.clip(1.4 * (1 - confidence), 0, 1)
+
+
+def thinned(study: Study) -> str:
+    shown, n = len(study.shown), study.model.prior.n
+    return f"{shown:,} of {n:,} rows are drawn" if shown < n else ""
+
+
+def outcome_readouts(s: Settings, study: Study, progress: Progress) -> list[Readout]:
+    outcome, decay = progress.outcome, progress.decay
+    if outcome is None or s.method == "prior":
+        return []
+    readouts = [
+        Readout("Tables found", str(outcome.tables)),
+        _converged(study, outcome),
+        Readout("Mean confidence", f"{outcome.confidence.mean():.0%}"),
+    ]
+    if outcome.agreement is not None:
+        readouts.append(Readout("Match to truth (ARI)", f"{outcome.agreement:.2f}"))
+    if s.learning:
+        learned = {"alpha": ("Learned α", progress.alpha)}
+        if decay is not None and decay.parameter is not None:
+            learned["decay_parameter"] = (f"Learned {decay.parameter_name}", decay.parameter)
+        for trace, (label, held) in learned.items():
+            value = np.median(progress.traces[trace][:, progress.warmup :]) if s.method == "gibbs" else held
+            readouts.append(
+                Readout(label, f"{number(value)} {study.model.unit * (trace != 'alpha')}".strip())
+            )
+    return readouts
+
+
+def _converged(study: Study, outcome: Outcome) -> Readout:
+    """Chains agree most readily on a fit that one wild value has ruined, so that earns no green."""
+    if not outcome.converged:
+        return Readout("Converged?", "Not yet", "bad")
+    return (
+        Readout("Converged?", "Yes, with a caution")
+        if study.cautions
+        else Readout("Converged?", "Yes", "good")
+    )
+
+
+def _together(study: Study, outcome: Outcome) -> Picture:
+    n = len(outcome.order)
+    colours, edges = outcome.colours[np.searchsorted(study.shown, outcome.order)], np.arange(n + 1) / n
+    picture = heat_picture("together", outcome.together, lettered=False)
+    strips = [
+        Rects("above", edges[:-1], 1.015, edges[1:], 1.05, colour=colours),
+        Rects("beside", -0.05, 1 - edges[1:], -0.015, 1 - edges[:-1], colour=colours),
+    ]
+    return replace(picture, layers=[*picture.layers, *strips], x=(-0.05, picture.x[1]), y=(0, 1.05))

@@ -1,0 +1,153 @@
+"""Exchangeability on real data: the rows take each other's times, and both priors are fitted again."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import ddcrp
+from ddcrp import files, fitting, summaries
+from explorer.pictures.coclustering import heat_picture
+from explorer.scenes.workbench.limits import check_rows, megabytes_to_fit, sweeps_for
+from explorer.scenes.workbench.pictures.canvas import Seating
+from explorer.scenes.workbench.pictures.hues import bold_colours
+from explorer.scenes.workbench.progress import heat_order
+from explorer.scenes.workbench.script import rows_code, with_model
+from explorer.scenes.workbench.settings import Settings
+from explorer.scenes.workbench.shuffle_verdict import Fitted, change, noise_of, verdict
+from explorer.scenes.workbench.study import Study, study_key
+from explorer.session.visit import Visit
+from explorer.view import Readout, Timeline
+from explorer.view.controls import Button
+from explorer.view.panels import Column, Row
+from explorer.view.theme import MUTED
+
+_CRP_ALPHA = 1.0
+_BATCHES = 10
+_STAGES = ["As recorded", "Shuffled"]
+
+
+def shuffle(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
+    n = study.model.prior.n
+    check_rows("Shuffling", n)
+    what = f"{study.model.columns.noun}s"
+    orders = [np.arange(n)] + ([np.random.default_rng(s.shuffles).permutation(n)] if s.shuffles else [])
+    sides = {"CRP": _with_crp(study), "ddCRP": study}
+    fits = {name: _fits(name, s, side, orders, visit) for name, side in sides.items()}
+    ready = all(len(done) == len(orders) for done in fits.values())
+    frames = orders if ready else orders[:1]
+    shown = {name: done[: len(frames)] for name, done in fits.items()}
+    exports = {"results": lambda: _results(study, fits), "script": lambda: _script(s, study, sides)}
+    return (exports if ready else {}) | {
+        "panels": Column([_side(name, study, frames, done) for name, done in shown.items()]),
+        "timeline": timeline(s, _STAGES[: len(frames)]),
+        "caption": _captions(study, fits["ddCRP"]) if ready else visit.status("Fitting both priors…"),
+        "readouts": [readout for name, done in shown.items() for readout in _readouts(name, done)],
+        "buttons": [Button(f"Shuffle the {what}", {"shuffles": s.shuffles + 1}, primary=True)],
+    }
+
+
+def timeline(s: Settings, labels: list[str]) -> Timeline:
+    return Timeline(len(labels), 2.0, labels, key=(study_key(s), s.shuffles))
+
+
+def _with_crp(study: Study) -> Study:
+    return replace(
+        study,
+        model=replace(study.model, learn_alpha=False, learn_decay=False),
+        make_prior=partial(ddcrp.Prior.crp, study.model.prior.n, _CRP_ALPHA),
+        pairs=0,
+    )
+
+
+def _fits(name: str, s: Settings, study: Study, orders: list[np.ndarray], visit: Visit) -> list[Fitted]:
+    megabytes = megabytes_to_fit(study.model, study.pairs, _BATCHES * _batch(study))
+    done = []
+    for k, order in enumerate(orders):
+        key = (study.key, s.seed, k and s.shuffles)
+        start = partial(_fit, study, order, s.seed)
+        items = visit.stream(
+            f"{name} {k}", key, start, steps=_BATCHES + 1, keep_all=False, megabytes=megabytes
+        )
+        if not items or items[-1] is None:
+            break
+        done.append(items[-1])
+    return done
+
+
+def _batch(study: Study) -> int:
+    """Small data gets long runs, so that chance moves little."""
+    return sweeps_for(study.model, study.pairs, 5000, share=1 / 3) // _BATCHES
+
+
+def _fit(study: Study, order: np.ndarray, seed: int) -> Iterator[Fitted | None]:
+    """Row i takes the time of row `order[i]`."""
+    model = study.model_to_fit()
+    batch = _batch(study)
+    x = model.x[np.argsort(order)]
+    sampler = ddcrp.Sampler(model.prior, model.likelihood, x, warmup=batch, seed=seed, **model.learning)
+    for _ in range(_BATCHES):
+        sampler.advance(batch)
+        yield None
+    fit = sampler.result()
+    rows = order[heat_order(study, np.zeros(len(order)))]
+    chains = np.array([summaries.coclustering(labels[:, rows]) for labels in fit.labels])
+    yield Fitted(fit.point_estimate()[order], chains.mean(axis=0), noise_of(chains), fit.converged)
+
+
+def _results(study: Study, sides: dict[str, list[Fitted]]) -> pd.DataFrame:
+    tables = {
+        f"{name} table, {stage.lower()}": fit.labels
+        for name, fits in sides.items()
+        for stage, fit in zip(_STAGES, fits, strict=False)
+    }
+    return fitting.with_columns(files.Table(study.rows), study.model, tables)
+
+
+def _script(s: Settings, study: Study, sides: dict[str, Study]) -> str:
+    shuffled = f', "shuffled": np.random.default_rng({s.shuffles}).permutation(n)' if s.shuffles else ""
+    body = f"""n, tables = model.prior.n, {{}}
+orders = {{"as recorded": np.arange(n){shuffled}}}
+for name, prior, learning, warmup in [
+    ("CRP", ddcrp.Prior.crp(n, {_CRP_ALPHA}), {{}}, {_batch(sides["CRP"])}),
+    ("ddCRP", model.prior, model.learning, {_batch(sides["ddCRP"])}),
+]:
+    for stage, order in orders.items():
+        x, draws = model.x[np.argsort(order)], {_BATCHES - 1} * warmup
+        fit = ddcrp.gibbs(prior, model.likelihood, x, draws=draws, warmup=warmup, seed={s.seed}, **learning)
+        tables[f"{{name}} table, {{stage}}"] = fit.point_estimate()[order]
+results = fitting.with_columns({rows_code(study)}, model, tables)"""
+    return with_model(study, body, "import numpy as np\n\n")
+
+
+def _side(name: str, study: Study, orders: list[np.ndarray], fits: list[Fitted]) -> Row:
+    seats = np.array([order[study.shown].argsort().argsort() for order in orders])
+    colours: list[np.ndarray] = []
+    for fit in fits:
+        colours.append(bold_colours(fit.labels[study.shown], colours[-1] if colours else None))
+    seating = Seating(np.array(colours or [np.full(len(study.shown), MUTED)]))
+    hint = f"α = {_CRP_ALPHA:g}, and blind to distance" if name == "CRP" else "with the chosen decay"
+    picture = study.canvas.still().moved(seats).picture(name, name, seating, hint=hint, size=2.6)
+    together = np.array([fit.together for fit in fits]) if fits else None
+    return Row([picture, heat_picture(f"{name}-together", together, lettered=False)])
+
+
+def _readouts(name: str, fits: list[Fitted]) -> list[Readout]:
+    readouts = [Readout(f"{name} tables", [str(fit.labels.max() + 1) for fit in fits] or "…")]
+    if len(fits) > 1:
+        changes = [f"{change(fits[0], fit):.3f}" for fit in fits]
+        readouts.append(Readout(f"{name}: mean change in chance", changes))
+    return readouts
+
+
+def _captions(study: Study, fits: list[Fitted]) -> list[str]:
+    """One for each of the ddCRP's `fits`."""
+    noun = study.model.columns.noun
+    captions = [f"If the rows swap {noun}s and keep their values, which posterior will change?"]
+    if len(fits) > 1:
+        said = verdict("Order" if noun == "time" else "Place", *fits)
+        captions.append(f"{said} The CRP is exchangeable, so any change in it is the sampler's error.")
+    return captions

@@ -1,0 +1,48 @@
+"""Whether shuffling changed a posterior by more than the chains' own noise."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.view.wording import number
+
+# A change counts when it is this many times the noise.
+_CLEAR = 3.0
+_ROUNDING = 1e-9
+# The three ways to deal four chains into two pairs.
+_HALVES = np.array([[1, 1, -1, -1], [1, -1, 1, -1], [1, -1, -1, 1]]) / 4
+
+
+class Fitted(NamedTuple):
+    """In the rows' own order, wherever they were moved to. `noise` is the mean error of `together`."""
+
+    labels: np.ndarray
+    together: np.ndarray
+    noise: float
+    converged: bool
+
+
+def noise_of(chains: np.ndarray) -> float:
+    """The mean Monte Carlo error in the average of four chains' co-clusterings, ``(4, N, N)``.
+
+    Half the difference between two pairs of chains varies as much as the average of all four does.
+    """
+    return float(np.abs(np.tensordot(_HALVES, chains, axes=1)).mean())
+
+
+def change(before: Fitted, after: Fitted) -> float:
+    """How far the chance that two rows sit together moved, on average."""
+    return float(np.abs(after.together - before.together).mean())
+
+
+def verdict(subject: str, before: Fitted, after: Fitted) -> str:
+    """`subject` is what was shuffled, "Order" or "Place". The fits are the ddCRP's."""
+    moved = change(before, after)
+    noise = before.noise + after.noise
+    clear = moved > _CLEAR * noise + _ROUNDING
+    figures = f"the ddCRP's chances moved by {number(moved)}, against Monte Carlo noise of {number(noise)}"
+    if before.converged and after.converged:
+        return f"{subject} {'mattered' if clear else 'made no clear difference'}: {figures}."
+    if clear:
+        return f"{subject} seems to matter: {figures}, but its chains have not converged."
+    return f"No telling whether {subject.lower()} mattered: {figures}, and its chains have not converged."

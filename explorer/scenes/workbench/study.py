@@ -1,0 +1,106 @@
+"""A source and the settings, as a model and the picture to draw it on."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+import ddcrp
+from ddcrp import files, fitting
+from ddcrp.fitting.cautions import cautions
+from explorer.scenes.shared.thinning import spread
+from explorer.scenes.workbench.canvases import natural_canvas
+from explorer.scenes.workbench.limits import MOST_DOTS, MOST_PAIRS, megabytes_to_prepare
+from explorer.scenes.workbench.loading import load, source_key
+from explorer.scenes.workbench.pictures.canvas import Canvas
+from explorer.scenes.workbench.settings import SIMULATED, Settings
+from explorer.scenes.workbench.source import Source
+
+_MOST_BUILT_IN_ROWS = 1_000
+
+
+@dataclass(frozen=True)
+class Study:
+    """`shown` is the customers that `canvas` draws: all of them, or an even spread of a great many.
+
+    A study lasts as long as its page, and the weights of its `pairs` may be large. So `model` has the CRP in
+    place of the chosen prior, and a run calls `model_to_fit`, which makes the weights for that run alone.
+    """
+
+    source: Source
+    choices: fitting.Choices
+    model: fitting.Model
+    shown: np.ndarray
+    canvas: Canvas
+    key: Hashable
+    make_prior: Callable[[], ddcrp.Prior]
+    pairs: int
+    description: list[str]
+    cautions: list[str]
+
+    def model_to_fit(self) -> fitting.Model:
+        return replace(self.model, prior=self.make_prior())
+
+    @property
+    def rows(self) -> pd.DataFrame:
+        """The table, without a column for every word."""
+        frame = self.source.table.frame
+        return frame.iloc[:, : frame.shape[1] - len(self.source.words)]
+
+    def shown_links(self, links: np.ndarray) -> np.ndarray:
+        """Links between the dots, or -1 for a link to a customer that is not drawn."""
+        dots = np.full(self.model.prior.n, -1)
+        dots[self.shown] = np.arange(len(self.shown))
+        return dots[links[..., self.shown]]
+
+    def results(self, labels: np.ndarray, confidence: np.ndarray) -> pd.DataFrame:
+        return fitting.results_table(files.Table(self.rows), self.model, labels, confidence)
+
+
+def study_key(s: Settings) -> Hashable:
+    given = None if s.learning else (s.alpha, s.scale)
+    return source_key(s), s.distance, s.decay, s.likelihood, given
+
+
+def megabytes(s: Settings) -> float:
+    """About the most that `prepare` holds at once."""
+    if s.data == "upload":
+        return megabytes_to_prepare(len(s.inputs.source.table.frame))
+    return megabytes_to_prepare(s.rows if s.data in SIMULATED else _MOST_BUILT_IN_ROWS)
+
+
+def prepare(s: Settings) -> Study:
+    source = load(s)
+    choices = replace(
+        source.choices,
+        **s.reach.columns,
+        decay=s.decay,
+        scale=None if s.learning or s.decay == "constant" else s.scale,
+        alpha=None if s.learning else s.alpha,
+        likelihood=None if s.likelihood == "suggested" else s.likelihood,
+    )
+    model = fitting.build_model(source.table, choices, source.edges, most_pairs=MOST_PAIRS)
+    shown = spread(model.prior.n, MOST_DOTS)
+    prior = model.prior
+    assert prior.distance is not None
+    assert prior.decay is not None
+    return Study(
+        source,
+        choices,
+        replace(model, prior=ddcrp.Prior.crp(prior.n, prior.alpha)),
+        shown,
+        natural_canvas(s, source, model, shown),
+        study_key(s),
+        make_prior=partial(ddcrp.Prior, prior.distance, prior.decay, prior.alpha),
+        pairs=model.pairs,
+        description=model.describe(),
+        cautions=_cautions(source, model),
+    )
+
+
+def _cautions(source: Source, model: fitting.Model) -> list[str]:
+    """Reasons to doubt the tables, however sure the chains are of them."""
+    name = next(name for name, kind in fitting.LIKELIHOODS.items() if type(model.likelihood) is kind)
+    return cautions(source.table, model.columns.values, name)

@@ -1,0 +1,1 @@
+"""The command, the web server, and the Streamlit component that carries requests and replies."""

@@ -1,0 +1,78 @@
+"""The `ddcrp-explorer` command."""
+
+import argparse
+import contextlib
+import os
+import socket
+import sys
+import threading
+import webbrowser
+from collections.abc import Sequence
+
+import segno
+
+from explorer.server import sharing
+from explorer.session import memory
+from explorer.session.page import Page
+
+LOOPBACK = "127.0.0.1"
+EVERYWHERE = "0.0.0.0"
+USUAL_PORTS = range(8501, 8551)
+
+
+def parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="ddcrp-explorer", description="Open the ddCRP Explorer.")
+    parser.add_argument("--port", type=int, metavar="N", help="the port (default: the first free from 8501)")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument("--share", action="store_true", help="serve everyone on the local network")
+    return parser
+
+
+def free_port(address: str, ports: Sequence[int]) -> int | None:
+    """The first of `ports` that can be bound. Port 0 stands for any."""
+    for port in ports:
+        with contextlib.suppress(OSError), socket.create_server((address, port)) as probe:
+            return probe.getsockname()[1]
+    return None
+
+
+def invite(port: int) -> None:
+    """Prints where the class should go, and makes that the address in shared links."""
+    origins = [f"http://{address}:{port}" for address in sharing.network_addresses()]
+    if not origins:
+        print("This machine is on no network, so nobody else can reach it yet.")
+        return
+    sharing.origin = origins[0]
+    print(f"Anyone on this network can open {sharing.origin}")
+    # Block characters need Unicode; the other form is drawn in colour codes alone.
+    segno.make_qr(sharing.origin).terminal(compact=sys.stdout.encoding.lower() == "utf-8", border=2)
+    if origins[1:]:
+        print(f"If that does not work, try {' or '.join(origins[1:])}")
+
+
+def launch(pages: Sequence[Page], arguments: Sequence[str] | None = None) -> None:
+    command = parser()
+    args = command.parse_args(arguments)
+    if args.port is not None and not 0 <= args.port <= 65535:
+        command.error("--port must be from 0 to 65535")
+    address = EVERYWHERE if args.share else LOOPBACK
+    port = free_port(address, USUAL_PORTS if args.port is None else [args.port])
+    if port is None:
+        which = f"port {args.port} is" if args.port else f"ports {USUAL_PORTS[0]} to {USUAL_PORTS[-1]} are"
+        command.exit(2, f"ddcrp-explorer: {which} busy or not allowed; choose another with --port\n")
+    url = f"http://{LOOPBACK}:{port}"
+
+    def announce() -> None:
+        if args.share:
+            invite(port)
+        print(f"ddCRP Explorer is at {url}  (Ctrl+C stops it)", flush=True)
+        if not args.no_browser:
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+
+    # Visitors are served on threads of their own, and BLAS's idle threads would spin against them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    memory.return_freed_arrays()
+    from explorer.server.web import serve
+
+    with contextlib.suppress(KeyboardInterrupt):
+        serve(pages, address, port, announce)

@@ -1,1 +1,0 @@
-"""Library results turned into the marks that the player draws."""

@@ -1,1 +1,0 @@
-"""The Workbench. Data flows one way: source → study → run → tab."""
