@@ -24,7 +24,7 @@ from ddcrp.partitions import tables
 from ddcrp.prior import Prior
 
 if TYPE_CHECKING:
-    from ddcrp.likelihoods.base import Bound
+    from ddcrp.likelihoods.bound import Bound
 
 # The prior
 

@@ -9,7 +9,10 @@ from ddcrp.distances import Time
 
 
 def warm_up() -> None:
-    """Compile the kernels, or load them from the disk cache, by using each once. Any thread may call it."""
+    """Compile the kernels, or load them from the disk cache, by using each once.
+
+    The first fit then starts at once. Any thread may call it.
+    """
     x = np.array([[0, 1], [1, 1], [1, 0], [0, 0], [1, 0], [0, 1]])
     one_way, two_way = (ddcrp.Prior(Time(range(len(x)), way), Exponential(2.0), 1.0) for way in (True, False))
     known = likelihoods.GaussianKnownVariance(1.0)

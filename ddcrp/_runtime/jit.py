@@ -1,24 +1,27 @@
-"""Decorators for compiled functions, and their disk cache."""
+"""How the library uses Numba: compiled on first use, cached on disk, and run without the GIL."""
 
 import functools
-import gc
 import hashlib
 import inspect
 import logging
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, TypeVar, cast, get_type_hints
 
 import numba
+from llvmlite.binding import add_symbol
+from numba import types
 from numba.core import event
-from numba.extending import is_jitted
+from numba.extending import typeof_impl
 
-from ddcrp._runtime.structs import NUMBA_TYPES, SCALARS
+from ddcrp._runtime.structs import SCALAR_TYPES, Struct, numba_type
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# Reference counts are slow to run, and the rewriting of array expressions is slow to compile.
-_BARE = {"_nrt": False, "no_rewrites": True}
+# Reference counts are slow to run, and the rewriting of array expressions is slow to compile. These
+# options and the next are private to Numba, which is why pyproject.toml caps its version.
+_NO_ALLOCATION = {"_nrt": False, "no_rewrites": True}
+_NO_WRAPPERS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 def compiled(function: F) -> F:
@@ -26,33 +29,103 @@ def compiled(function: F) -> F:
     return _cached(numba.njit, function, nogil=True)
 
 
-def helper(function: F, **options: bool) -> F:
-    """Compile a function that only compiled code calls. It cannot allocate."""
-    options |= _BARE | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    dispatcher = numba.njit(function, error_model="numpy", **options)
-    # Numba would compile another copy for each literal, and each width of integer, that it is given.
-    resolve, hints = dispatcher.get_call_template, get_type_hints(function).values()
-    dispatcher.get_call_template = lambda given, named: resolve(tuple(map(SCALARS.get, hints, given)), named)
-    return dispatcher
+def kernel(function: F) -> F:
+    """The same for a function that allocates nothing, and works only on what it is given."""
+    dispatcher = _cached(numba.njit, function, nogil=True, no_cfunc_wrapper=True, **_NO_ALLOCATION)
+
+    @functools.wraps(function)
+    def run(*arguments: Any) -> Any:
+        _load_stages(function)
+        return dispatcher(*arguments)
+
+    return cast(F, run)
 
 
-def inlined(function: F) -> F:
+def stage(function: F) -> F:
+    """A large helper, whose arguments are numbers or structs, and whose result is not a bool.
+
+    Numba compiles a helper again inside each of its callers, and inside theirs. A stage is compiled and
+    cached once, and found by its name, which shortens the first use by a third.
+    """
+    return cast(F, _Stage(function, {}))
+
+
+def helper(function: F, **options: Any) -> F:
+    """Compile a function for other compiled code to call. It cannot allocate."""
+    return cast(F, _Helper(function, options))
+
+
+def inlined(function: F, **options: Any) -> F:
     """A small helper on a hot path, which is copied into its callers."""
-    return helper(function, forceinline=True)
+    return helper(function, forceinline=True, **options)
 
 
-def section(function: F) -> F:
-    """A large part of its one caller. It is pasted in before compiling, so that it is compiled only once."""
-    return numba.njit(function, inline="always")
+def c_function(function: Callable[..., Any], signature: Any, **options: Any) -> Any:
+    """Compile one of the library's functions, to be called through its address."""
+    decorator = functools.partial(numba.cfunc, signature)
+    return _cached(decorator, function, **_NO_ALLOCATION, **options)
+
+
+class _Helper:
+    """A function that is compiled when compiled code first needs it. From Python it runs as Python."""
+
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        functools.update_wrapper(self, function)
+        self.function = function
+        self.options = {"error_model": "numpy"} | _NO_ALLOCATION | _NO_WRAPPERS | options
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.function(*arguments)
+
+    @functools.cached_property
+    def dispatcher(self) -> Any:
+        hints = [hint for name, hint in get_type_hints(self.function).items() if name != "return"]
+        if all(hint in SCALAR_TYPES or isinstance(hint, type(Struct)) for hint in hints):
+            # Without a signature, Numba compiles another copy for each literal that it is given.
+            return numba.njit(tuple(map(numba_type, hints)), **self.options)(self.function)
+        return numba.njit(**self.options)(self.function)
+
+
+@typeof_impl.register(_Helper)
+def _type_of_helper(value: _Helper, context: Any) -> Any:
+    return numba.typeof(value.dispatcher)
+
+
+class _Stage(_Helper):
+    @functools.cached_property
+    def symbol(self) -> Any:
+        *arguments, result = get_type_hints(self.function).values()
+        signature = (types.void if result is type(None) else numba_type(result))(*map(numba_type, arguments))
+        name = f"{self.function.__module__}.{self.function.__name__}"
+        _load_stages(self.function)
+        self.compiled = c_function(self.function, signature)
+        add_symbol(name, self.compiled.address)
+        return types.ExternalFunction(name, signature)
+
+
+@typeof_impl.register(_Stage)
+def _type_of_stage(value: _Stage, context: Any) -> Any:
+    return value.symbol
+
+
+@functools.cache
+def _load_stages(function: Callable[..., Any]) -> None:
+    """Make ready the stages that a function names. Its cached machine code cannot be loaded without them."""
+    for name in function.__code__.co_names:
+        callee = function.__globals__.get(name)
+        if isinstance(callee, _Stage):
+            numba.typeof(callee)
+        elif isinstance(callee, _Helper):
+            _load_stages(callee.function)
 
 
 class _Announcer(event.Listener):
-    """Says once why the first use is slow. Loading from the cache runs no compiler pass."""
+    """Says once why the first use is slow. Loading from the cache compiles nothing."""
 
     said = False
 
     def on_start(self, started: Any) -> None:
-        if not self.said:
+        if not self.said and (started.data["module"] or "").startswith("ddcrp."):
             self.said = True
             logging.getLogger("ddcrp").warning(
                 "Compiling ddcrp's kernels. It takes some seconds, the first time only."
@@ -62,32 +135,13 @@ class _Announcer(event.Listener):
         pass
 
 
-_ANNOUNCER = _Announcer()
-
-
-@functools.cache
-def callback(function: Callable[..., float]) -> Any:
-    """Compile a function, by its annotations, for kernels to `call` at its ``.address``.
-
-    A caller then neither compiles it again nor needs it compiled at all.
-    """
-    *arguments, result = (NUMBA_TYPES[hint] for hint in get_type_hints(function).values())
-    decorator, collecting = functools.partial(numba.cfunc, result(*arguments)), gc.isenabled()
-    # The compiler makes millions of small objects, and collections would take a tenth of its time.
-    gc.disable()
-    try:
-        with event.install_listener("numba:run_pass", _ANNOUNCER):
-            return _cached(decorator, function, fastmath={"contract"}, **_BARE)
-    finally:
-        if collecting:
-            gc.enable()
+event.register("numba:run_pass", _Announcer())
 
 
 def _cached(decorator: Any, function: Any, **options: Any) -> Any:
-    # Numba's cache watches only a function's own file, so name the entry after the other files in it too.
-    sources = sorted(_sources(function.__globals__) | set(map(str, Path(__file__).parent.glob("*.py"))))
-    digest = hashlib.sha256(b"".join(Path(source).read_bytes() for source in sources)).hexdigest()
-    function.__qualname__ = f"{function.__name__}_{digest[:8]}"
+    # Numba's cache watches only a function's own file, so name the entry after the files beside it too.
+    folders = Path(inspect.getfile(function)).parent, Path(__file__).parent
+    function.__qualname__ = f"{function.__qualname__}_{_digest(*folders)}"
     decorate = functools.partial(decorator, error_model="numpy", **options)
     try:
         return decorate(cache=True)(function)
@@ -95,8 +149,7 @@ def _cached(decorator: Any, function: Any, **options: Any) -> Any:
         return decorate()(function)
 
 
-def _sources(namespace: dict[str, Any]) -> set[str]:
-    """The files of the compiled functions that a module imports, and of those that they import."""
-    imported = {id(f.py_func.__globals__): f.py_func for f in namespace.values() if is_jitted(f)}
-    imported.pop(id(namespace), None)
-    return {path for f in imported.values() for path in (inspect.getfile(f), *_sources(f.__globals__))}
+@functools.cache
+def _digest(*folders: Path) -> str:
+    sources = [source for folder in folders for source in sorted(folder.rglob("*.py"))]
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:8]

@@ -11,7 +11,7 @@ from ddcrp.enumeration.listing import all_partitions, position
 from ddcrp.summaries.result import Partitions, Result
 
 if TYPE_CHECKING:
-    from ddcrp.likelihoods.base import Bound
+    from ddcrp.likelihoods.bound import Bound
 
 
 @dataclass(frozen=True, eq=False, repr=False)

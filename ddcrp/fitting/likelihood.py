@@ -4,8 +4,12 @@ import numpy as np
 
 from ddcrp.files.errors import bad_cell, counted, on_lines
 from ddcrp.files.table import Table
+from ddcrp.fitting.choices import LIKELIHOODS
+from ddcrp.likelihoods.columns import are_counts
 
 _MOST_COLUMNS_FOR_A_COVARIANCE = 10
+# What stands in for a family that needs whole rows, where some cells are missing.
+_COLUMN_BY_COLUMN = {"gaussian": "diagonal", "multinomial": "poisson"}
 
 
 def suggest(x: np.ndarray) -> str:
@@ -15,7 +19,7 @@ def suggest(x: np.ndarray) -> str:
     if np.isin(seen, (0, 1)).all():
         return "bernoulli"
     # Whole numbers far from zero are usually measurements, more spread out than a Poisson allows.
-    if _are_counts(seen).all() and (x == 0).any(axis=0).mean() > 0.5:
+    if are_counts(seen).all() and (x == 0).any(axis=0).mean() > 0.5:
         if wide and np.mean(seen == 0) > 0.25:
             return "multinomial"
         if np.nanmean(x, axis=0).max() <= 15:
@@ -24,9 +28,11 @@ def suggest(x: np.ndarray) -> str:
 
 
 def choose_likelihood(table: Table, values: tuple[str, ...], asked: str | None) -> tuple[str, list[str]]:
+    """The key of ``LIKELIHOODS`` to use, and notes on any missing values."""
     x = table.frame[list(values)].to_numpy(float)
-    name, missing = asked or suggest(x), np.isnan(x)
+    name = asked or suggest(x)
     _check_support(table, values, x, name)
+    missing = np.isnan(x)
     empty = missing.all(axis=1)
     partial = missing.any(axis=1) & ~empty
     notes = []
@@ -36,22 +42,21 @@ def choose_likelihood(table: Table, values: tuple[str, ...], asked: str | None) 
     if partial.any():
         where = f"{counted(partial.sum(), 'row')} ({on_lines(table.lines_of(partial))})"
         notes.append(f"Some values are missing in {where}. Their other values still count.")
-        if name in ("gaussian", "multinomial"):
-            name, family = ("diagonal", "DiagonalGaussian") if name == "gaussian" else ("poisson", "Poisson")
-            notes[-1] += f" So the likelihood is {family}, which takes each column on its own."
+        if name in _COLUMN_BY_COLUMN:
+            name = _COLUMN_BY_COLUMN[name]
+            notes[-1] += f" So the likelihood is the {name} one, which takes each column on its own."
+        elif not LIKELIHOODS[name].takes_missing_cells:
+            raise ValueError(
+                f"Some values are missing in {where}, and the {name} likelihood needs whole rows"
+            )
     return name, notes
-
-
-def _are_counts(x: np.ndarray) -> np.ndarray:
-    return (x >= 0) & (x == np.round(x))
 
 
 def _check_support(table: Table, values: tuple[str, ...], x: np.ndarray, name: str) -> None:
     if name == "multinomial" and len(values) < 2:
         raise ValueError("The multinomial likelihood needs two or more columns of counts")
-    if name in ("gaussian", "diagonal"):
-        return
-    fits, wanted = (np.isin(x, (0, 1)), "0 or 1") if name == "bernoulli" else (_are_counts(x), "a count")
-    for row, column in np.argwhere(~fits & ~np.isnan(x))[:1]:
-        line = table.lines_of(np.arange(len(x)) == row)[0]
-        raise bad_cell(values[column], line, f"{x[row, column]:g}", f"is not {wanted}, as {name} needs")
+    family = LIKELIHOODS[name]()
+    for row, column in np.argwhere(~family.accepts(x) & ~np.isnan(x))[:1]:
+        line = table.only([values[column]]).lines_of(np.arange(len(x)) == row)[0]
+        reason = f"does not suit the {name} likelihood, which takes {family.takes}"
+        raise bad_cell(values[column], line, f"{x[row, column]:g}", reason)

@@ -81,7 +81,13 @@ class Model:
         return 0 if isinstance(self.prior.store, RunningWeights) else len(self.prior.log_weights.columns)
 
     def describe(self) -> list[str]:
-        """The choices that were made, a line each."""
+        """Say which choices were made.
+
+        Returns
+        -------
+        list of str
+            A line each for the distance, the values and the model.
+        """
         return [
             f"Distance: {_KINDS[self.columns.kind].format(listed(self.columns.distance))}",
             f"Values: {listed(self.columns.values, 12)}",

@@ -1,110 +1,181 @@
-"""What every family provides: the statistics of a row, the log marginal of a table, and its gradient."""
+"""The base class of every likelihood, built in or your own."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
-from scipy import sparse
 
 from ddcrp._runtime import checks
-from ddcrp._runtime.jit import callback, compiled
-from ddcrp._runtime.pointers import at, call
 from ddcrp.arrays import Flags, Floats
-
-Formula = Callable[[Floats, int, Floats], float]
+from ddcrp.likelihoods.bound import Bound
+from ddcrp.likelihoods.formula import Formula
 
 
 class Likelihood(ABC):
+    """A conjugate family: what the customers at one table have in common.
+
+    Each row has *statistics*, and a table's statistics are the sum of its rows'. With the table's
+    parameters integrated out, the log density of its rows is::
+
+        log_marginal(the sum of their statistics, parameters) + the sum of their constants
+
+    A subclass must define `statistics` and `log_marginal`. The other methods have defaults. In each,
+    ``x`` is a float array of shape ``(N, D)``. A row that was not observed is NaN there, and whatever
+    a method returns for that row is ignored. ``docs/extending.md`` has a worked example.
+
+    Attributes
+    ----------
+    takes : str
+        The values that `accepts` lets through, in words, for error messages.
+    takes_missing_cells : bool
+        Whether a row may be partly NaN. If so, each statistic that comes out as NaN counts as 0.
+    """
+
+    takes: ClassVar[str] = "finite numbers"
+    takes_missing_cells: ClassVar[bool] = False
+
+    def accepts(self, values: Floats) -> Flags:
+        """Say which values the family can describe.
+
+        Parameters
+        ----------
+        values : ndarray
+            Cells of the data, in any shape.
+
+        Returns
+        -------
+        ndarray of bool
+            In the same shape. By default, every finite value is accepted.
+        """
+        return np.isfinite(values)
+
+    def parameters(self, x: Floats) -> Any:
+        """List the numbers that `log_marginal` needs, such as the prior's.
+
+        Parameters
+        ----------
+        x : ndarray, shape (N, D)
+            The data, for priors that adapt to them.
+
+        Returns
+        -------
+        array_like, shape (P,)
+            By default there are none.
+        """
+        return []
+
+    def units(self, x: Floats) -> tuple[Floats, Floats] | None:
+        """Choose an origin and a unit for each column, so that sums of squares keep their digits.
+
+        `statistics` and `constants` then receive ``(x − origin) / unit``. Densities are still
+        reported in the data's own units.
+
+        Parameters
+        ----------
+        x : ndarray, shape (N, D)
+            The data.
+
+        Returns
+        -------
+        (origin, unit) or None
+            Two arrays of shape ``(D,)``. By default None, which leaves the data as they are.
+        """
+        return None
+
     @abstractmethod
-    def bind(self, x: Any) -> "Bound":
-        """Check the data, ``(N,)`` or ``(N, D)``, and settle whatever the prior takes from them."""
+    def statistics(self, x: Floats) -> Floats:
+        """Give each row's sufficient statistics.
+
+        Parameters
+        ----------
+        x : ndarray, shape (N, D)
+            The data. A row's statistics must depend on that row alone.
+
+        Returns
+        -------
+        ndarray, shape (N, S)
+        """
+
+    def constants(self, x: Floats) -> Floats:
+        """Give the terms of the log density that belong to one row, whatever its table.
+
+        They shift the evidence and predictive densities, and do not affect the partition.
+
+        Parameters
+        ----------
+        x : ndarray, shape (N, D)
+            The data.
+
+        Returns
+        -------
+        ndarray, shape (N,)
+            By default, zeros.
+        """
+        return np.zeros(len(x))
+
+    @staticmethod
+    @abstractmethod
+    def log_marginal(statistics: Floats, parameters: Floats) -> float:
+        """Give ``log m``, the log marginal likelihood of one table, without the rows' constants.
+
+        Numba compiles this, so it is a static method that uses arithmetic, ``math`` and NumPy.
+        It must give 0 for an empty table.
+
+        Parameters
+        ----------
+        statistics : ndarray, shape (S,)
+            The sum of the table's statistics. It is a copy, which may be overwritten.
+        parameters : ndarray, shape (P,)
+            What `parameters` returned.
+
+        Returns
+        -------
+        float
+        """
+
+    def expected_natural(self, statistics: Floats, parameters: Floats) -> Floats:
+        """Give the gradient of `log_marginal`. Only the variational method needs it.
+
+        It equals the posterior mean of the family's natural parameters.
+
+        Parameters
+        ----------
+        statistics : ndarray, shape (K, S)
+            The statistics of K tables, which may be fractional.
+        parameters : ndarray, shape (P,)
+            What `parameters` returned.
+
+        Returns
+        -------
+        ndarray, shape (K, S)
+        """
+        raise TypeError(
+            f"the variational method needs {type(self).__name__}.expected_natural, the gradient of "
+            "its log_marginal. Define it, or use gibbs or exact."
+        )
+
+    def bind(self, x: Any) -> Bound:
+        """Check the data, and work out each row's statistics.
+
+        Parameters
+        ----------
+        x : array_like, shape (N,) or (N, D)
+            The data, with NaN for what was not observed.
+
+        Returns
+        -------
+        Bound
+            With ``statistics``, ``constants``, and ``log_marginal`` for any number of tables at once.
+        """
+        return Bound(self, x)
+
+    def _formula(self, columns: int) -> Formula:
+        """The function to compile for data of this width."""
+        return self.log_marginal
 
 
-def bind(likelihood: Likelihood, x: Any, n: int) -> "Bound":
+def bind(likelihood: Likelihood, x: Any, n: int) -> Bound:
     """Check the ``likelihood`` and ``x`` of an inference call whose prior has ``n`` customers."""
     bound = checks.instance("likelihood", likelihood, Likelihood, "a likelihood such as Gaussian()").bind(x)
     checks.one_each("x", bound.n, n)
     return bound
-
-
-class Bound(ABC):
-    """A likelihood with its data. A table's statistics are the sum of its rows' statistics.
-
-    ``log p(x | tables) = Σ_tables log_marginal(statistics) + Σ_rows constants``.
-    """
-
-    parameters: Floats
-
-    def __init__(self, x: Any) -> None:
-        rows = self._read("x", x)
-        self.n, self.columns = rows.shape
-        #: False for a row of NaN, whose statistics are zero.
-        self.observed = self._observed(rows)
-        self._adapt(rows)
-        #: ``statistics`` is ``(N, S)``, and ``constants`` ``(N,)``: the terms that belong to one row alone.
-        self.statistics, self.constants = self._encode(rows)
-
-    @property
-    @abstractmethod
-    def formula(self) -> Formula:
-        """``formula(statistics, width, parameters)`` is ``log m``. It may overwrite the statistics."""
-
-    @abstractmethod
-    def _adapt(self, rows: Floats) -> None:
-        """Set ``parameters``, and whatever else depends on the data."""
-
-    @abstractmethod
-    def _encode(self, rows: Floats) -> tuple[Any, Floats]:
-        """The rows' statistics and constants."""
-
-    @abstractmethod
-    def expected_natural(self, statistics: Floats) -> Floats:
-        """The posterior mean of the natural parameters, ``(K, S)``: the gradient of ``log m``."""
-
-    def _read(self, name: str, x: Any) -> Any:
-        rows = checks.numbers(name, x.toarray() if sparse.issparse(x) else x, (1, 2))
-        checks.every(name, rows, ~np.isinf(rows), "finite, or NaN where unobserved")
-        return rows.reshape(len(rows), -1)
-
-    def _observed(self, rows: Floats) -> Flags:
-        return np.logical_not(np.isnan(rows).all(axis=1))
-
-    @property
-    def address(self) -> int:
-        """Where kernels call the compiled ``formula``."""
-        return callback(self.formula).address
-
-    def log_marginal(self, statistics: Any) -> Floats:
-        """``log m`` of statistics ``(..., S)``, which may be fractional."""
-        statistics = dense(statistics)
-        scratch = np.array(statistics, dtype=float, order="C").reshape(-1, statistics.shape[-1])
-        logs = np.empty(len(scratch))
-        _apply(self.address, scratch, self.parameters, logs)
-        return logs.reshape(statistics.shape[:-1])
-
-    def held_out(self, x_complete: Any) -> tuple[Floats, Floats]:
-        """Dense statistics and constants, from ``x_complete``, of the rows that were unobserved."""
-        rows = self._read("x_complete", x_complete)
-        if rows.shape != (self.n, self.columns):
-            raise ValueError(
-                f"x_complete must have the shape of x, {(self.n, self.columns)}, not {rows.shape}"
-            )
-        missing = np.flatnonzero(~self.observed & ~self._observed(rows))
-        if len(missing):
-            raise ValueError(f"x_complete must hold the unobserved rows, but row {missing[0]} is NaN")
-        statistics, constants = self._encode(rows)
-        hidden = np.flatnonzero(~self.observed)
-        return dense(statistics[hidden]), constants[hidden]
-
-
-def dense(statistics: Any) -> Floats:
-    """Statistics as an array. Those of word counts are a sparse matrix."""
-    return statistics.toarray() if sparse.issparse(statistics) else np.asarray(statistics)
-
-
-@compiled
-def _apply(address: int, statistics: Floats, parameters: Floats, logs: Floats) -> None:
-    width = statistics.shape[1]
-    for k in range(len(logs)):
-        logs[k] = call(address, at(statistics, k * width), width, at(parameters, 0))

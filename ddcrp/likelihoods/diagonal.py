@@ -2,14 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from scipy.special import digamma
 
-from ddcrp._runtime.pointers import at
 from ddcrp.arrays import Floats
 from ddcrp.likelihoods import columns
-from ddcrp.likelihoods.base import Bound, Likelihood
+from ddcrp.likelihoods.base import Likelihood
 from ddcrp.likelihoods.gaussian import EXTRA_DOF, KAPPA, SCALE, size_term
 from ddcrp.likelihoods.memo import empty_memo
 
@@ -18,45 +17,44 @@ DOF = 1 + EXTRA_DOF
 
 @dataclass(frozen=True)
 class DiagonalGaussian(Likelihood):
-    """Each column on its own has the default prior of `Gaussian`. For wide data, and for missing cells."""
+    """Independent columns, each with the default prior of `Gaussian`. For wide data and missing cells."""
 
-    def bind(self, x: Any) -> Bound:
-        return _BoundDiagonal(x)
+    takes_missing_cells = True
 
+    def units(self, x: Floats) -> tuple[Floats, Floats]:
+        return columns.standardiser(x)
 
-def _formula(statistics: Floats, width: int, parameters: Floats) -> float:
-    d = width // 3
-    sums, squares = at(statistics, d), at(statistics, 2 * d)
-    for c in range(d):
-        squares[c] = max(1.0, 1 + (squares[c] - sums[c] * sums[c] / (KAPPA + statistics[c])) / SCALE)
-    total, c = 0.0, 0
-    while c < d:
-        # Columns with the same count share one logarithm.
-        n, first, growth = statistics[c], c, 1.0
-        while c == first or (c < d and statistics[c] == n and growth < 1e150):
-            growth *= squares[c]
-            c += 1
-        total += (c - first) * size_term(n, 1, KAPPA, DOF, math.log(SCALE), parameters)
-        total -= 0.5 * (DOF + n) * math.log(growth)
-    return total
+    def parameters(self, x: Floats) -> Floats:
+        return empty_memo(len(x))
 
+    def statistics(self, x: Floats) -> Floats:
+        return np.hstack((~np.isnan(x), x, x * x))
 
-class _BoundDiagonal(Bound):
-    """The statistics of a standardised cell z are 1, z and z²."""
+    @staticmethod
+    def log_marginal(statistics: Floats, parameters: Floats) -> float:
+        d = len(statistics) // 3
+        counts = statistics[:d]
+        sums = statistics[d : 2 * d]
+        # Each sum of squares gives way to the ratio of the posterior's scale to the prior's.
+        ratios = statistics[2 * d :]
+        for column in range(d):
+            scatter = ratios[column] - sums[column] * sums[column] / (KAPPA + counts[column])
+            ratios[column] = max(1.0, 1 + scatter / SCALE)
+        total = 0.0
+        column = 0
+        while column < d:
+            # Neighbouring columns with the same count share one logarithm.
+            first = column
+            n = counts[first]
+            growth = 1.0
+            while column == first or (column < d and counts[column] == n and growth < 1e150):
+                growth *= ratios[column]
+                column += 1
+            total += (column - first) * size_term(n, 1, KAPPA, DOF, math.log(SCALE), parameters, 0)
+            total -= 0.5 * (DOF + n) * math.log(growth)
+        return total
 
-    formula = staticmethod(_formula)
-
-    def _adapt(self, rows: Floats) -> None:
-        self.centre, self.unit = columns.standardiser(rows)
-        self.parameters = empty_memo(self.n)
-
-    def _encode(self, rows: Floats) -> tuple[Floats, Floats]:
-        z, seen = (rows - self.centre) / self.unit, ~np.isnan(rows)
-        return columns.blocks(seen, z, z * z), seen @ -np.log(self.unit)
-
-    def expected_natural(self, statistics: Floats) -> Floats:
-        from scipy.special import digamma
-
+    def expected_natural(self, statistics: Floats, parameters: Floats) -> Floats:
         n, sums, squares = np.hsplit(statistics, 3)
         mean = sums / (KAPPA + n)
         scale = SCALE + squares - sums * mean

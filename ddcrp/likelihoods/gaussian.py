@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.special import digamma
 
 from ddcrp._runtime import checks
 from ddcrp._runtime.jit import helper, inlined
-from ddcrp._runtime.pointers import at
 from ddcrp.arrays import Floats
 from ddcrp.likelihoods import columns
-from ddcrp.likelihoods.base import Bound, Formula, Likelihood
+from ddcrp.likelihoods.base import Likelihood
+from ddcrp.likelihoods.formula import Formula
 from ddcrp.likelihoods.memo import empty_memo, recall, remember
 
 # The default prior, on standardised columns. Its dof is D + EXTRA_DOF.
@@ -23,10 +24,20 @@ SCALE = 0.5
 
 @dataclass(frozen=True)
 class Gaussian(Likelihood):
-    """``Σ ~ InverseWishart(dof, scale)`` and ``μ ~ N(mean, Σ / kappa)``, in the data's units.
+    """Measurements: ``x ~ N(μ, Σ)``, with ``Σ ~ InverseWishart(dof, scale)`` and ``μ ~ N(mean, Σ / kappa)``.
 
-    By default ``mean`` is the data's mean, ``dof`` is D + 2, and ``scale`` is half of each column's
-    variance, so units do not matter. A number for ``scale`` means that number times the identity.
+    The defaults follow the data, so that their units do not matter.
+
+    Parameters
+    ----------
+    mean : float or array_like of shape (D,), optional
+        The prior mean, in the data's units. By default, the data's mean.
+    kappa : float
+        How many rows the prior mean is worth.
+    dof : float, optional
+        The degrees of freedom, over D − 1. By default, D + 2.
+    scale : float, or array_like of shape (D,) or (D, D), optional
+        The scale matrix or its diagonal, in the data's units. By default, half of each column's variance.
     """
 
     mean: Any = None
@@ -43,147 +54,167 @@ class Gaussian(Likelihood):
         if self.scale is not None:
             _check_scale(checks.finite_numbers("scale", self.scale, (0, 1, 2)))
 
-    def bind(self, x: Any) -> Bound:
-        return _BoundGaussian(self, x)
+    def units(self, x: Floats) -> tuple[Floats, Floats]:
+        return columns.standardiser(x)
+
+    def parameters(self, x: Floats) -> Floats:
+        # κ, dof, log |scale|, the mean, the scale's pivots, their inverses, its lower triangle, a memo.
+        n, d = x.shape
+        if n * d * d > 2 * checks.MAX_CELLS:
+            raise ValueError(
+                f"{n:,} rows of {d:,} columns are too wide for a full covariance. Use the diagonal Gaussian."
+            )
+        dof = d + EXTRA_DOF if self.dof is None else self.dof
+        if dof <= d - 1:
+            raise ValueError(f"dof must be over {d - 1} for {d} columns, not {dof}")
+        centre, unit = self.units(x)
+        mean = (
+            np.zeros(d) if self.mean is None else (columns.per_column("mean", self.mean, d) - centre) / unit
+        )
+        scale = SCALE * np.eye(d) if self.scale is None else _as_matrix(self.scale, d) / np.outer(unit, unit)
+        pivots = np.diag(np.linalg.cholesky(scale)) ** 2
+        head = [self.kappa, dof, np.log(pivots).sum()]
+        return np.concatenate((head, mean, pivots, 1 / pivots, scale[np.tril_indices(d)], empty_memo(n)))
+
+    def statistics(self, x: Floats) -> Floats:
+        # 1, x, and the lower triangle of xx'.
+        r, c = np.tril_indices(x.shape[1])
+        return np.column_stack((np.ones(len(x)), x, x[:, r] * x[:, c]))
+
+    @staticmethod
+    def log_marginal(statistics: Floats, parameters: Floats) -> float:
+        return _log_marginal_for(_columns_of(len(statistics)))(statistics, parameters)
+
+    def _formula(self, columns: int) -> Formula:
+        overridden = self.log_marginal is not Gaussian.log_marginal
+        return self.log_marginal if overridden else _log_marginal_for(columns)
+
+    def expected_natural(self, statistics: Floats, parameters: Floats) -> Floats:
+        d = _columns_of(statistics.shape[1])
+        r, c = np.tril_indices(d)
+        prior_mean = parameters[3 : 3 + d]
+        prior_scale = parameters[3 + 3 * d :][: len(r)]
+        n, sums, products = np.hsplit(statistics, [1, 1 + d])
+        kappa = self.kappa + n
+        dof = parameters[1] + n
+        mean = (self.kappa * prior_mean + sums) / kappa
+        shift = mean - prior_mean
+        scatter = products + n * mean[:, r] * mean[:, c] - sums[:, r] * mean[:, c] - mean[:, r] * sums[:, c]
+        scale = np.empty((len(n), d, d))
+        scale[:, r, c] = scale[:, c, r] = prior_scale + scatter + self.kappa * shift[:, r] * shift[:, c]
+        precision = dof[:, :, None] * np.linalg.inv(scale)
+        pull = np.einsum("kij,kj->ki", precision, mean)
+        log_det = digamma((dof - np.arange(d)) / 2).sum(axis=1) - np.linalg.slogdet(scale)[1]
+        per_row = (log_det - d * np.log(np.pi) - d / kappa[:, 0] - np.sum(pull * mean, axis=1)) / 2
+        return np.column_stack((per_row, pull, precision[:, r, c] * np.where(r == c, -0.5, -1.0)))
+
+
+def _columns_of(statistics: int) -> int:
+    """The D for which a row has this many statistics: (D + 1)(D + 2) / 2."""
+    return math.isqrt(2 * statistics) - 1
 
 
 def _check_scale(scale: Floats) -> None:
     if scale.ndim < 2:
-        return columns.check_positive("scale", scale)
+        columns.check_positive("scale", scale)
+        return
     checks.square("scale", scale.shape)
     unit = np.sqrt(np.abs(np.diag(scale)))
     if not unit.all() or not np.allclose(scale, scale.T, atol=0):
         raise ValueError("scale must be a symmetric, positive definite matrix")
     if np.linalg.eigvalsh(scale / np.outer(unit, unit))[0] <= 0:
         raise ValueError("scale must be a positive definite matrix")
-    return None
+
+
+def _as_matrix(scale: Any, d: int) -> Floats:
+    matrix = np.asarray(scale, dtype=float)
+    if matrix.ndim < 2:
+        return np.diag(columns.per_column("scale", matrix, d))
+    if len(matrix) != d:
+        raise ValueError(f"scale has shape {matrix.shape}, but x has {d} columns")
+    return matrix
 
 
 @inlined
-def size_term(n: float, d: int, kappa: float, dof: float, log_det: float, memo: Floats) -> float:
+def size_term(
+    n: float, d: int, kappa: float, dof: float, log_det: float, parameters: Floats, memo: int
+) -> float:
     """The part of ``log m`` that depends on the table's size alone."""
-    term = recall(memo, n)
-    return _new_size_term(n, d, kappa, dof, log_det, memo) if math.isnan(term) else term
+    term = recall(parameters, memo, n)
+    if math.isnan(term):
+        return remember(parameters, memo, n, _new_size_term(n, d, kappa, dof, log_det))
+    return term
 
 
 @helper
-def _new_size_term(n: float, d: int, kappa: float, dof: float, log_det: float, memo: Floats) -> float:
+def _new_size_term(n: float, d: int, kappa: float, dof: float, log_det: float) -> float:
     term = -0.5 * (d * math.log1p(n / kappa) + n * (d * math.log(math.pi) + log_det))
     for k in range(d):
         term += math.lgamma(0.5 * (dof + n - k)) - math.lgamma(0.5 * (dof - k))
-    return remember(memo, n, term)
+    return term
+
+
+@inlined
+def in_triangle(r: int, c: int) -> int:
+    """Where entry (r, c) of a lower triangle is kept, row by row."""
+    return r * (r + 1) // 2 + c
 
 
 @functools.cache
-def _formula(d: int) -> Formula:
+def _log_marginal_for(d: int) -> Formula:
     """The log marginal for ``d`` columns, whose loops the compiler can then unroll."""
-    triangle, wide = d * (d + 1) // 2, d > 8
+    # Where each part of the parameters starts.
+    mean = 3
+    pivots = mean + d
+    inverse_pivots = pivots + d
+    scale = inverse_pivots + d
+    memo = scale + d * (d + 1) // 2
 
-    def formula(statistics: Floats, width: int, parameters: Floats) -> float:
-        # With A = scale + scatter and v = x̄ − mean, |Ψ| = |A| (1 + κn / (κ + n) · v'A⁻¹v). Keeping v out
-        # of the matrix saves the digits of data far from the prior's mean. A = LDL' is found in place.
-        n, kappa, dof, log_det = statistics[0], parameters[0], parameters[1], parameters[2]
+    def log_marginal(statistics: Floats, parameters: Floats) -> float:
+        # With A = scale + scatter and v = x̄ − mean, the posterior's scale Ψ has
+        #     |Ψ| = |A| (1 + κn / (κ + n) · v'A⁻¹v).
+        # Keeping v out of the matrix saves the digits of data far from the prior's mean.
+        n = statistics[0]
         if n < 1e-300:
             return 0.0
-        mean, floor, scale = at(parameters, 3), at(parameters, 3 + d), at(parameters, 3 + 3 * d)
-        v, a, share, pull = at(statistics, 1), at(statistics, 1 + d), 1 / n, kappa * n / (kappa + n)
+        kappa = parameters[0]
+        dof = parameters[1]
+        pull = kappa * n / (kappa + n)
+        share = 1 / n
+        v = statistics[1 : 1 + d]
+        a = statistics[1 + d :]
         for r in range(d):
             for c in range(r + 1):
-                k = r * (r + 1) // 2 + c
-                a[k] = a[k] + scale[k] - v[r] * v[c] * share
-        growth, log_growth, surprise = 1.0, 0.0, 1.0
+                a[in_triangle(r, c)] += parameters[scale + in_triangle(r, c)] - v[r] * v[c] * share
+        # Factor A = LDL' in place. The growth is |Ψ| / |scale|, as a product of pivots.
+        growth = 1.0
+        log_growth = 0.0
+        surprise = 1.0
         for r in range(d):
-            row = at(a, r * (r + 1) // 2)
-            v[r] = v[r] * share - mean[r]
+            v[r] = v[r] * share - parameters[mean + r]
+            pivot = a[in_triangle(r, r)]
             for c in range(r):
                 for k in range(c):
-                    row[c] -= row[k] * a[c * (c + 1) // 2 + k]
+                    a[in_triangle(r, c)] -= a[in_triangle(r, k)] * a[in_triangle(c, k)]
             for c in range(r):
-                factor = row[c] * a[c * (c + 3) // 2]
-                row[r] -= factor * row[c]
+                factor = a[in_triangle(r, c)] * a[in_triangle(c, c)]
+                pivot -= factor * a[in_triangle(r, c)]
                 v[r] -= factor * v[c]
-                row[c] = factor
+                a[in_triangle(r, c)] = factor
             # A pivot is never under the prior's, whatever rounding says.
-            pivot = max(row[r], floor[r])
+            pivot = max(pivot, parameters[pivots + r])
             if r < d - 1:
-                row[r] = 1 / pivot
-                surprise += pull * v[r] * v[r] * row[r]
+                a[in_triangle(r, r)] = 1 / pivot
+                surprise += pull * v[r] * v[r] * a[in_triangle(r, r)]
             else:
                 pivot = pivot * surprise + pull * v[r] * v[r]
-            growth *= pivot * floor[d + r]
-            if wide and growth > 1e150:
-                growth, log_growth = 1.0, log_growth + math.log(growth)
-        term = size_term(n, d, kappa, dof, log_det, at(scale, triangle))
+            growth *= pivot * parameters[inverse_pivots + r]
+            if d > 8 and growth > 1e150:
+                log_growth += math.log(growth)
+                growth = 1.0
+        term = size_term(n, d, kappa, dof, parameters[2], parameters, memo)
         return term - 0.5 * (dof + n) * (log_growth + math.log(growth))
 
     # Cached machine code is found by its name, which must therefore differ with d.
-    formula.__name__ = f"formula_{d}"
-    return formula
-
-
-class _BoundGaussian(Bound):
-    """The statistics of a standardised row z are 1, z, and the lower triangle of zz'."""
-
-    def __init__(self, likelihood: Gaussian, x: Any) -> None:
-        self.likelihood = likelihood
-        super().__init__(x)
-
-    @property
-    def formula(self) -> Formula:
-        return _formula(self.columns)
-
-    def _read(self, name: str, x: Any) -> Floats:
-        rows = super()._read(name, x)
-        advice = "Gaussian needs whole rows; DiagonalGaussian takes missing cells."
-        columns.check_whole_rows(name, np.isnan(rows).sum(axis=1), rows.shape[1], advice)
-        if rows.size * rows.shape[1] > 2 * checks.MAX_CELLS:
-            raise ValueError(
-                f"{name} is too wide for a full covariance, at {rows.shape}. Use DiagonalGaussian."
-            )
-        return rows
-
-    def _adapt(self, rows: Floats) -> None:
-        given, d = self.likelihood, self.columns
-        self.centre, self.unit = columns.standardiser(rows)
-        self.dof = d + EXTRA_DOF if given.dof is None else given.dof
-        if self.dof <= d - 1:
-            raise ValueError(f"dof must be over {d - 1} for {d} columns, not {self.dof}")
-        mean = self.centre if given.mean is None else columns.per_column("mean", given.mean, d)
-        self.mean = (mean - self.centre) / self.unit
-        self.scale = SCALE * np.eye(d) if given.scale is None else self._standardised(given.scale)
-        pivots = np.diag(np.linalg.cholesky(self.scale)) ** 2
-        head = [given.kappa, self.dof, np.log(pivots).sum()]
-        triangle = self.scale[np.tril_indices(d)]
-        self.parameters = np.concatenate((head, self.mean, pivots, 1 / pivots, triangle, empty_memo(self.n)))
-
-    def _standardised(self, scale: Any) -> Floats:
-        matrix = np.asarray(scale, dtype=float)
-        if matrix.ndim < 2:
-            matrix = np.diag(columns.per_column("scale", matrix, self.columns))
-        if len(matrix) != self.columns:
-            raise ValueError(f"scale has shape {matrix.shape}, but x has {self.columns} columns")
-        return matrix / np.outer(self.unit, self.unit)
-
-    def _encode(self, rows: Floats) -> tuple[Floats, Floats]:
-        z, seen = (rows - self.centre) / self.unit, self._observed(rows)
-        r, c = np.tril_indices(self.columns)
-        return columns.blocks(seen[:, None], z, z[:, r] * z[:, c]), seen * -np.log(self.unit).sum()
-
-    def expected_natural(self, statistics: Floats) -> Floats:
-        from scipy.special import digamma
-
-        d, prior_kappa = self.columns, self.likelihood.kappa
-        r, c = np.tril_indices(d)
-        n, sums = statistics[:, :1], statistics[:, 1 : 1 + d]
-        kappa, dof = prior_kappa + n, self.dof + n
-        mean = (prior_kappa * self.mean + sums) / kappa
-        shift = mean - self.mean
-        lower = statistics[:, 1 + d :] + prior_kappa * shift[:, r] * shift[:, c]
-        lower += n * mean[:, r] * mean[:, c] - sums[:, r] * mean[:, c] - mean[:, r] * sums[:, c]
-        scale = np.empty((len(n), d, d))
-        scale[:, r, c] = scale[:, c, r] = lower + self.scale[r, c]
-        precision = dof[:, :, None] * np.linalg.inv(scale)
-        pull = np.einsum("kij,kj->ki", precision, mean)
-        log_det = digamma((dof - np.arange(d)) / 2).sum(axis=1) - np.linalg.slogdet(scale)[1]
-        per_row = (log_det - d * np.log(np.pi) - d / kappa[:, 0] - np.sum(pull * mean, axis=1)) / 2
-        return np.column_stack((per_row, pull, precision[:, r, c] * np.where(r == c, -0.5, -1.0)))
+    log_marginal.__qualname__ = f"Gaussian.log_marginal_{d}"
+    return log_marginal

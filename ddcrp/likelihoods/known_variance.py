@@ -9,59 +9,66 @@ import numpy as np
 from ddcrp._runtime import checks
 from ddcrp.arrays import Floats
 from ddcrp.likelihoods import columns
-from ddcrp.likelihoods.base import Bound, Likelihood
+from ddcrp.likelihoods.base import Likelihood
 
 
 @dataclass(frozen=True)
 class GaussianKnownVariance(Likelihood):
-    """``x ~ N(μ, sd²)`` with ``μ ~ N(prior_mean, prior_sd²)``. Each is a number, or one for each column."""
+    """Known noise: ``x ~ N(μ, sd²)``, with ``μ ~ N(prior_mean, prior_sd²)`` for each table and column.
+
+    Parameters
+    ----------
+    sd : float or array_like of shape (D,)
+        The standard deviation of the noise.
+    prior_mean, prior_sd : float or array_like of shape (D,)
+        The mean and standard deviation of the tables' means.
+    """
 
     sd: Any
     prior_mean: Any = 0.0
     prior_sd: Any = 1.0
+
+    takes_missing_cells = True
 
     def __post_init__(self) -> None:
         columns.check_positive("sd", self.sd)
         checks.finite_numbers("prior_mean", self.prior_mean, (0, 1))
         columns.check_positive("prior_sd", self.prior_sd)
 
-    def bind(self, x: Any) -> Bound:
-        return _BoundKnownVariance(self, x)
+    def units(self, x: Floats) -> tuple[Floats, Floats]:
+        return columns.centre(x), columns.per_column("sd", self.sd, x.shape[1])
 
-
-def _formula(statistics: Floats, width: int, parameters: Floats) -> float:
-    d, total = width // 2, 0.0
-    for c in range(d):
-        n, s, mean, tau = statistics[c], statistics[d + c], parameters[c], parameters[d + c]
-        total += (s * s + tau * mean * (2 * s - n * mean)) / (tau + n) - math.log(1 + n / tau)
-    return total / 2
-
-
-class _BoundKnownVariance(Bound):
-    """The statistics of a cell z, centred and in units of sd, are 1 and z. The prior's precision is τ."""
-
-    formula = staticmethod(_formula)
-
-    def __init__(self, likelihood: GaussianKnownVariance, x: Any) -> None:
-        self.likelihood = likelihood
-        super().__init__(x)
-
-    def _adapt(self, rows: Floats) -> None:
-        given, d = self.likelihood, self.columns
-        self.centre, self.sd = columns.centre(rows), columns.per_column("sd", given.sd, d)
+    def parameters(self, x: Floats) -> Floats:
+        # Each column's prior mean, then each column's prior precision, in units of the noise.
+        centre, sd = self.units(x)
         with np.errstate(over="ignore"):
-            squares = np.nansum(((rows - self.centre) / self.sd) ** 2)
-        columns.check_digits("x", squares / 2, "spans millions of times sd")
-        self.mean = (columns.per_column("prior_mean", given.prior_mean, d) - self.centre) / self.sd
-        self.tau = (self.sd / columns.per_column("prior_sd", given.prior_sd, d)) ** 2
-        self.parameters = np.concatenate((self.mean, self.tau))
+            squares = np.nansum(((x - centre) / sd) ** 2)
+        columns.check_digits(squares / 2, "span millions of times sd")
+        mean = (columns.per_column("prior_mean", self.prior_mean, len(sd)) - centre) / sd
+        precision = (sd / columns.per_column("prior_sd", self.prior_sd, len(sd))) ** 2
+        return np.concatenate((mean, precision))
 
-    def _encode(self, rows: Floats) -> tuple[Floats, Floats]:
-        z = (rows - self.centre) / self.sd
-        constants = -np.nansum(z * z / 2 + np.log(self.sd * np.sqrt(2 * np.pi)), axis=1)
-        return columns.blocks(~np.isnan(rows), z), constants
+    def statistics(self, x: Floats) -> Floats:
+        return np.hstack((~np.isnan(x), x))
 
-    def expected_natural(self, statistics: Floats) -> Floats:
+    def constants(self, x: Floats) -> Floats:
+        return -np.nansum(x * x + np.log(2 * np.pi), axis=1) / 2
+
+    @staticmethod
+    def log_marginal(statistics: Floats, parameters: Floats) -> float:
+        d = len(statistics) // 2
+        total = 0.0
+        for column in range(d):
+            n = statistics[column]
+            summed = statistics[d + column]
+            mean = parameters[column]
+            precision = parameters[d + column]
+            total += (summed * summed + precision * mean * (2 * summed - n * mean)) / (precision + n)
+            total -= math.log(1 + n / precision)
+        return total / 2
+
+    def expected_natural(self, statistics: Floats, parameters: Floats) -> Floats:
         n, sums = np.hsplit(statistics, 2)
-        mean = (self.tau * self.mean + sums) / (self.tau + n)
-        return np.hstack((-(mean**2 + 1 / (self.tau + n)) / 2, mean))
+        prior_mean, precision = np.split(parameters, 2)
+        mean = (precision * prior_mean + sums) / (precision + n)
+        return np.hstack((-(mean**2 + 1 / (precision + n)) / 2, mean))

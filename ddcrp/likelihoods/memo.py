@@ -1,7 +1,8 @@
 """Terms that depend only on a count are worked out once, because ``lgamma`` is slow.
 
 A memo is a stretch of a family's parameters: its size, then one slot for each whole count. Chains may
-fill a slot at the same moment, but always with the same value.
+fill a slot at the same moment, but always with the same value. Each function takes the parameters, and
+the position ``memo`` at which the stretch starts.
 """
 
 import math
@@ -9,7 +10,6 @@ import math
 import numpy as np
 
 from ddcrp._runtime.jit import inlined
-from ddcrp._runtime.pointers import at
 from ddcrp.arrays import Floats
 
 _MAX_SLOTS = 1 << 18
@@ -22,34 +22,36 @@ def empty_memo(total: float) -> Floats:
 
 
 @inlined
-def recall(memo: Floats, count: float) -> float:
+def recall(parameters: Floats, memo: int, count: float) -> float:
     """The term for this count, or NaN if it is not there."""
-    return memo[1 + int(count)] if _has_slot(memo, count) else math.nan
+    if _has_slot(parameters[memo], count):
+        return parameters[memo + 1 + int(count)]
+    return math.nan
 
 
 @inlined
-def remember(memo: Floats, count: float, term: float) -> float:
-    if _has_slot(memo, count):
-        memo[1 + int(count)] = term
+def remember(parameters: Floats, memo: int, count: float, term: float) -> float:
+    if _has_slot(parameters[memo], count):
+        parameters[memo + 1 + int(count)] = term
     return term
 
 
 @inlined
-def _has_slot(memo: Floats, count: float) -> bool:
-    return 0 <= count < memo[0] and count == np.floor(count)
+def _has_slot(size: float, count: float) -> bool:
+    return 0 <= count < size and count == np.floor(count)
 
 
 def rising_memos(total: float, *bases: float) -> Floats:
-    """Memos of equal size for `log_rising`, one for each base."""
+    """Memos of equal size for `log_rising`, each with its base in front."""
     return np.concatenate([np.concatenate(([base], empty_memo(total))) for base in bases])
 
 
 @inlined
 def log_rising(memos: Floats, which: int, count: float) -> float:
-    """``log Γ(base + count) − log Γ(base)``."""
+    """``log Γ(base + count) − log Γ(base)``, for one of the bases that `rising_memos` was given."""
     start = which * (int(memos[1]) + 2)
-    base, memo = memos[start], at(memos, start + 1)
-    term = recall(memo, count)
+    term = recall(memos, start + 1, count)
     if math.isnan(term):
-        return remember(memo, count, math.lgamma(base + count) - math.lgamma(base))
+        base = memos[start]
+        return remember(memos, start + 1, count, math.lgamma(base + count) - math.lgamma(base))
     return term

@@ -8,65 +8,70 @@ import numpy as np
 from scipy.special import digamma, gammaln
 
 from ddcrp._runtime import checks
-from ddcrp._runtime.pointers import at
-from ddcrp.arrays import Floats
+from ddcrp.arrays import Flags, Floats
 from ddcrp.likelihoods import columns
-from ddcrp.likelihoods.base import Bound, Likelihood
+from ddcrp.likelihoods.base import Likelihood
 from ddcrp.likelihoods.memo import log_rising, rising_memos
 
 
 @dataclass(frozen=True)
 class Poisson(Likelihood):
-    """``x ~ Poisson(λ)`` with ``λ ~ Gamma(shape, rate)``. By default the rate is 1 / the column's mean."""
+    """Counts: ``x ~ Poisson(λ)``, with ``λ ~ Gamma(shape, rate)`` for each table and column.
+
+    Parameters
+    ----------
+    shape : float
+        The prior's shape.
+    rate : float or array_like of shape (D,), optional
+        The prior's rate. By default, 1 / each column's mean.
+    """
 
     shape: float = 1.0
     rate: Any = None
+
+    takes = columns.COUNTS
+    takes_missing_cells = True
 
     def __post_init__(self) -> None:
         checks.field(self, "shape")
         if self.rate is not None:
             columns.check_positive("rate", self.rate)
 
-    def bind(self, x: Any) -> Bound:
-        return _BoundPoisson(self, x)
+    def accepts(self, values: Floats) -> Flags:
+        return columns.are_counts(values)
 
+    def parameters(self, x: Floats) -> Floats:
+        # Each column's rate, each column's shape · log(rate), and a memo.
+        columns.check_digits(gammaln(1 + np.nansum(x)), "have counts that add up to trillions")
+        if self.rate is None:
+            mean = columns.centre(x)
+            rate = 1 / np.where(mean > 0, mean, 1.0)
+        else:
+            rate = columns.per_column("rate", self.rate, x.shape[1])
+        memo = rising_memos(np.nansum(x, axis=0).max(), self.shape)
+        return np.concatenate((rate, self.shape * np.log(rate), memo))
 
-def _formula(statistics: Floats, width: int, parameters: Floats) -> float:
-    d, total = width // 2, 0.0
-    memos = at(parameters, 2 * d)
-    for c in range(d):
-        n, count = statistics[c], statistics[d + c]
-        total += log_rising(memos, 0, count) + parameters[d + c]
-        total -= (memos[0] + count) * math.log(parameters[c] + n)
-    return total
+    def statistics(self, x: Floats) -> Floats:
+        return np.hstack((~np.isnan(x), x))
 
+    def constants(self, x: Floats) -> Floats:
+        return -np.nansum(gammaln(x + 1), axis=1)
 
-class _BoundPoisson(Bound):
-    """The statistics of a cell x are 1 and x."""
+    @staticmethod
+    def log_marginal(statistics: Floats, parameters: Floats) -> float:
+        d = len(statistics) // 2
+        memo = parameters[2 * d :]
+        shape = memo[0]
+        total = 0.0
+        for column in range(d):
+            n = statistics[column]
+            count = statistics[d + column]
+            total += log_rising(memo, 0, count) + parameters[d + column]
+            total -= (shape + count) * math.log(parameters[column] + n)
+        return total
 
-    formula = staticmethod(_formula)
-
-    def __init__(self, likelihood: Poisson, x: Any) -> None:
-        self.likelihood = likelihood
-        super().__init__(x)
-
-    def _read(self, name: str, x: Any) -> Floats:
-        rows = super()._read(name, x)
-        columns.check_counts(name, rows)
-        return rows
-
-    def _adapt(self, rows: Floats) -> None:
-        given, mean = self.likelihood, columns.centre(rows)
-        columns.check_digits("x", gammaln(1 + np.nansum(rows)), "has counts that add up to trillions")
-        default = 1 / np.where(mean > 0, mean, 1.0)
-        self.rate = default if given.rate is None else columns.per_column("rate", given.rate, self.columns)
-        memos = rising_memos(np.nansum(rows, axis=0).max(), given.shape)
-        self.parameters = np.concatenate((self.rate, given.shape * np.log(self.rate), memos))
-
-    def _encode(self, rows: Floats) -> tuple[Floats, Floats]:
-        return columns.blocks(~np.isnan(rows), rows), -np.nansum(gammaln(rows + 1), axis=1)
-
-    def expected_natural(self, statistics: Floats) -> Floats:
+    def expected_natural(self, statistics: Floats, parameters: Floats) -> Floats:
         n, counts = np.hsplit(statistics, 2)
-        shape, rate = self.likelihood.shape + counts, self.rate + n
+        shape = self.shape + counts
+        rate = parameters[: n.shape[1]] + n
         return np.hstack((-shape / rate, digamma(shape) - np.log(rate)))

@@ -4,38 +4,52 @@ Where single links mix well it adds little. Where the chains are slow or disagre
 limit: moves between partitions for a sequential prior, and otherwise further sweeps.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ddcrp.arrays import Floats
-from ddcrp.mcmc.kernel.moves import MOVE_FIELDS, REPERTOIRE
+from ddcrp.mcmc.kernel.partitions.moves import MOST_KNOWN, Moves
 from ddcrp.mcmc.kernel.record import TRACES
-from ddcrp.mcmc.kernel.state import State
+from ddcrp.mcmc.runner import Runner, SequentialRunner
 
 _STAGES = 5
 _SHORTEST_STAGE = 20
 # Autocorrelation times, in draws, below which the effort falls and above which it rises.
-_QUICK, _SLOW = 5.0, 10.0
+_QUICK = 5.0
+_SLOW = 10.0
 _MOST_RISE = 5.0
 # With cycles, a few slow tables hide among many quick ones, and a further sweep is seldom wasted.
 _CAUTION_WITH_CYCLES = 2.0
 # Limits on the added work, as an amount and as a share of a sweep's. The larger of each pair holds.
-_LEAST_WORK, _LEAST_SHARE = 1000, 0.15
-_MOST_WORK, _MOST_SHARE = 1_000_000, 0.6
+_LEAST_WORK = 1000
+_LEAST_SHARE = 0.15
+_MOST_WORK = 1_000_000
+_MOST_SHARE = 0.6
 # What a sweep costs beyond the scores that the kernel counts.
-_WORK_A_CUSTOMER, _WORK_A_PAIR, _PASSES_IN_A_BRIDGE = 40, 0.6, 3
-_FIRST_TRIES = 8.0
+_WORK_A_CUSTOMER = 40
+_WORK_A_PAIR = 0.6
+_PASSES_IN_A_BRIDGE = 3
 
 
 class Effort:
-    def __init__(self, states: list[State], warmup: int, auto: bool) -> None:
-        self._states, self._warmup, self._auto = states, warmup, auto
+    def __init__(self, runners: Sequence[Runner], warmup: int, auto: bool) -> None:
+        self._runners = runners
+        self._moves: list[Moves] = [
+            runner.moves for runner in runners if isinstance(runner, SequentialRunner)
+        ]
+        self._warmup = warmup
+        self._auto = auto
         stages = min(_STAGES, max(1, warmup // _SHORTEST_STAGE))
         self._reviews = [warmup * stage // stages for stage in range(stages + 1)]
-        self._share, self._sweeps = _LEAST_SHARE, 0
-        for s in states:
-            s.adapting, s.tries, s.repeats = warmup > 0, _FIRST_TRIES, 1
+        #: The added work, as a share of a sweep's.
+        self._share = _LEAST_SHARE
+        self._sweeps_at_review = 0
+        for runner in runners:
+            runner.chain.warming_up = warmup > 0
 
     def next_stop(self, done: int, latest: int) -> int:
+        """The draw at which a batch must end, so that no review is missed."""
         return min([latest, *(review for review in self._reviews if review > done)])
 
     def review(self, done: int, traces: list[Floats]) -> None:
@@ -43,51 +57,62 @@ class Effort:
         if done not in self._reviews:
             return
         began = self._reviews[self._reviews.index(done) - 1]
+        warming_up = done < self._warmup
         if self._auto and done >= _SHORTEST_STAGE:
             # The first stage starts far from the posterior, so only its second half says how chains mix.
             self._retune(np.concatenate(traces, axis=1)[:, began or done // 2 :])
-        if self._states[0].regroup and done == self._warmup:
-            self._pool_repertoires()
-        for s in self._states:
-            s.adapting, s.work, s.move_work = done < self._warmup, 0, 0
-            if began == 0 and s.adapting:
-                s.n_known = 0
+        for runner in self._runners:
+            runner.chain.warming_up = warming_up
+            runner.chain.tables.work = 0
+        for moves in self._moves:
+            moves.work = 0
+            if began == 0 and warming_up:
+                moves.n_known = 0
+        if self._moves and not warming_up:
+            self._pool_known_moves()
 
     def _retune(self, traces: Floats) -> None:
-        first = self._states[0]
-        watched = ["log_marginal", "n_tables", "largest_table", "fingerprint"] + ["log_decay"] * (
-            not first.sequential
-        )
+        watched = ["log_marginal", "n_tables", "largest_table", "fingerprint"]
+        if not self._moves:
+            watched.append("log_decay")
         slowness = _autocorrelation_time(traces[..., [TRACES.index(name) for name in watched]])
-        slowness *= 1 if first.sequential else _CAUTION_WITH_CYCLES
-        links, moves = self._work_a_sweep()
+        if not self._moves:
+            slowness *= _CAUTION_WITH_CYCLES
+        link_work, move_work = self._work_a_sweep()
         if slowness > _SLOW:
-            self._share = max(self._share, moves / links) * min((1.25 * slowness / _SLOW) ** 2, _MOST_RISE)
+            rise = min((1.25 * slowness / _SLOW) ** 2, _MOST_RISE)
+            self._share = max(self._share, move_work / link_work) * rise
         elif slowness < _QUICK:
             self._share /= 2
-        self._share = np.clip(self._share, _LEAST_SHARE, max(_MOST_SHARE, _MOST_WORK / links))
-        for s in self._states:
-            if s.regroup:
-                s.tries = max(1.0, s.tries * max(self._share * links, _LEAST_WORK) / max(moves, s.tries))
-            elif not s.sequential:
-                s.repeats = 1 + int(self._share)
+        self._share = np.clip(self._share, _LEAST_SHARE, max(_MOST_SHARE, _MOST_WORK / link_work))
+        for moves in self._moves:
+            if moves.tries:
+                wanted = max(self._share * link_work, _LEAST_WORK)
+                moves.tries = max(1.0, moves.tries * wanted / max(move_work, moves.tries))
+        if not self._moves:
+            for runner in self._runners:
+                runner.repeats = 1 + int(self._share)
 
     def _work_a_sweep(self) -> tuple[float, float]:
         """The mean work of the links and of the moves, since the last review."""
-        s = self._states[0]
-        sweeps, self._sweeps = s.sweeps - self._sweeps, s.sweeps
-        total, moves = np.mean([(chain.work, chain.move_work) for chain in self._states], axis=0) / sweeps
-        pairs = np.sum(s.ends[: s.n] - s.starts[: s.n]) * (1 + _PASSES_IN_A_BRIDGE * bool(s.bridge))
-        return total - moves + _WORK_A_CUSTOMER * s.n + _WORK_A_PAIR * pairs, moves
+        first = self._runners[0]
+        chain = first.chain
+        sweeps = (chain.sweeps - self._sweeps_at_review) * len(self._runners)
+        self._sweeps_at_review = chain.sweeps
+        scores = sum(runner.chain.tables.work for runner in self._runners) / sweeps
+        move_work = sum(moves.work for moves in self._moves) / sweeps
+        pairs = np.sum(chain.weights.ends - chain.weights.starts[:-1])
+        if first.learner.learning.joint_tries and not self._moves:
+            pairs *= 1 + _PASSES_IN_A_BRIDGE
+        return scores - move_work + _WORK_A_CUSTOMER * chain.n + _WORK_A_PAIR * pairs, move_work
 
-    def _pool_repertoires(self) -> None:
+    def _pool_known_moves(self) -> None:
         """Give every chain the moves that any of them found."""
-        room = REPERTOIRE - 1
-        found = [s.repertoire.reshape(-1, MOVE_FIELDS)[: min(s.n_known, room)] for s in self._states]
-        pool = np.concatenate(found)
-        pool = pool[:: 1 + len(pool) // room]
-        for s in self._states:
-            s.repertoire[: pool.size], s.n_known = pool.ravel(), len(pool)
+        pool = np.concatenate([moves.known[: min(moves.n_known, MOST_KNOWN)] for moves in self._moves])
+        pool = pool[:: 1 + len(pool) // MOST_KNOWN]
+        for moves in self._moves:
+            moves.known[: len(pool)] = pool
+            moves.n_known = len(pool)
 
 
 def _autocorrelation_time(traces: Floats) -> float:

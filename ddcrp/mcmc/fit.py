@@ -10,7 +10,7 @@ import numpy as np
 from ddcrp import diagnostics, partitions, summaries
 from ddcrp._runtime.threads import on_threads
 from ddcrp.arrays import Floats, Ints, Longs
-from ddcrp.likelihoods.base import Bound
+from ddcrp.likelihoods.bound import Bound
 from ddcrp.mcmc.archive import Archive
 from ddcrp.mcmc.batch import Traces
 from ddcrp.mcmc.hyperpriors import Learned

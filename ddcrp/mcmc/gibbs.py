@@ -27,12 +27,43 @@ def gibbs(
     seed: Any = None,
     progress: bool | None = None,
 ) -> Fit:
-    """Sample the posterior over links, given data ``x`` of shape ``(N,)`` or ``(N, D)``.
+    """Sample the posterior over links. `ddcrp.textbook.gibbs_step` is the same step in plain NumPy.
 
-    Each chain discards ``warmup`` draws and keeps ``draws``, with ``thin`` sweeps from one to the next.
-    ``learn_alpha`` and ``learn_decay`` take True for the default hyperprior, or a frozen ``scipy.stats``
-    distribution. ``moves="links"`` redraws one link at a time; ``"auto"`` adds exact moves that mix
-    better. ``progress=None`` shows a bar only on a terminal or in a notebook.
+    Parameters
+    ----------
+    prior : Prior
+    likelihood : likelihoods.Likelihood
+    x : array_like, shape (N,) or (N, D)
+        The data. A row of NaN is a customer whose value was not seen.
+    draws, warmup : int
+        How many draws each chain keeps, and how many it discards first.
+    chains : int
+        They run side by side, on threads.
+    thin : int
+        Keep one draw in this many. A draw is one sweep, but where a prior with cycles mixes slowly,
+        ``moves="auto"`` makes it several.
+    learn_alpha, learn_decay : bool or a frozen ``scipy.stats`` distribution
+        Whether to learn α, and the decay's width, scale or midpoint. True takes the default hyperprior.
+    moves : {"auto", "links"}
+        ``"links"`` redraws one link at a time, as the paper does. ``"auto"`` adds exact moves that mix
+        better, and tunes them in warm-up.
+    seed : int, optional
+        One seed gives one result, on any number of threads.
+    progress : bool, optional
+        Whether to show a bar. By default, only on a terminal or in a notebook.
+
+    Returns
+    -------
+    Fit
+        The draws, their summaries, and a verdict on convergence.
+
+    Examples
+    --------
+    >>> import ddcrp
+    >>> prior = ddcrp.Prior(ddcrp.distances.Time(range(6)), ddcrp.decays.Exponential(2.0), alpha=0.5)
+    >>> fit = ddcrp.gibbs(prior, ddcrp.likelihoods.Gaussian(), [0.1, -0.2, 0.0, 5.1, 4.8, 5.0], seed=0)
+    >>> fit.point_estimate().tolist()
+    [0, 0, 0, 1, 1, 1]
     """
     draws = checks.count("draws", draws)
     watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())

@@ -24,7 +24,7 @@ class Learned(NamedTuple):
     note: str
 
 
-class Learning:
+class Hyperpriors:
     """The checked ``learn_alpha`` and ``learn_decay`` of a run."""
 
     def __init__(self, prior: Prior, learn_alpha: Any, learn_decay: Any) -> None:

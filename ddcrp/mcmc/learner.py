@@ -3,90 +3,107 @@
 import ctypes
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ddcrp._runtime.jit import callback
-from ddcrp._runtime.pointers import address_of
+from ddcrp.arrays import Floats
 from ddcrp.decays import Decay, Window
-from ddcrp.distances import Distance
-from ddcrp.mcmc.hyperpriors import Learning
-from ddcrp.mcmc.kernel.learn import learn
-from ddcrp.mcmc.kernel.state import State
-from ddcrp.mcmc.layout import Layout, pack
-from ddcrp.pairs import Pairs
+from ddcrp.mcmc.hyperpriors import Hyperpriors
+from ddcrp.mcmc.kernel.chain import Chain, Links
+from ddcrp.mcmc.kernel.learning.trial import Learning
+from ddcrp.mcmc.kernel.weights import pack
+from ddcrp.mcmc.layout import Layout
 
 # Each try of a new parameter weighs every stored pair, so large inputs try less often.
 _PAIRS_A_SWEEP = 500_000
 _MOST_TRIES = 2.0
+# Carrying the links of a sequential prior costs about a sweep, and is needed only now and then.
+_CARRIES_A_TRY = 0.125
 _BLOCK_PAIRS = 1 << 15
 _CFunction = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_double)
 
 
 class Learner:
-    """The kernel calls back here for SciPy's densities and for stored weights."""
+    """Holds the kernel's `Learning`, and the Python functions that the kernel calls back."""
 
-    def __init__(self, s: State, learning: Learning, distances: Pairs | None, chain: int) -> None:
-        self._state, self._callbacks = s, list[Any]()
-        self._failure: Exception | None = None
-        alpha, parameter = learning.start_values(chain)
-        s.learn = callback(learn).address
-        s.learns_alpha, s.alpha_density = learning.alpha is not False, self._density(learning.alpha)
-        s.log_alpha += math.log(alpha / learning.prior.alpha)
-        if parameter is None or learning.range is None or learning.prior.decay is None:
-            return
-        s.log_decay, s.decay_density = math.log(parameter), self._density(learning.decay)
-        s.decay_low, s.decay_high = np.log(learning.range)
-        s.log_steps = np.full(3, -1.0)
-        if distances is None:
-            s.decay_tries, s.rate = _MOST_TRIES, 1 / parameter
-        else:
-            self._share_out(learning.prior.decay, distances)
-
-    def _share_out(self, decay: Decay, distances: Pairs) -> None:
-        s, pairs = self._state, len(distances.values)
-        s.ends, s.other_ends = s.ends.copy(), s.ends.copy()
-        if isinstance(decay, Window):
-            s.decay_tries, s.other_weights, s.distances = _MOST_TRIES, s.weights, distances.values
-            return
-        s.decay_tries = min(_MOST_TRIES, _PAIRS_A_SWEEP / max(pairs, 1))
-        s.weights, s.other_weights, s.flat = np.empty(pairs), np.empty(pairs), False
-        buffers = s.weights, s.other_weights
-
-        def reweigh(log_decay: float) -> float:
-            trial = decay.with_parameter(math.exp(log_decay))
-            for first in range(0, pairs, _BLOCK_PAIRS):
-                block = slice(first, first + _BLOCK_PAIRS)
-                pack(trial.log_of_finite(distances.values[block]), buffers[s.buffer][block])
-            return 0.0
-
-        s.reweigh = self._address(reweigh)
-
-    def _density(self, choice: Any) -> int:
-        return (
-            0 if isinstance(choice, bool) else self._address(lambda log: choice.logpdf(math.exp(log)) + log)
+    def __init__(
+        self, layout: Layout, hyperpriors: Hyperpriors, distances: Floats, chain: Chain, number: int
+    ) -> None:
+        """Give chain ``number`` its starting values."""
+        self._hyperpriors = hyperpriors
+        self._failures: list[Exception] = []
+        self.learning = Learning(
+            sums_out_links=layout.prior.sequential,
+            learns_alpha=hyperpriors.alpha is not False,
+            log_unit=layout.log_unit,
+            has_alpha_density=not isinstance(hyperpriors.alpha, bool),
+            has_decay_density=not isinstance(hyperpriors.decay, bool),
+            distances=distances,
         )
+        alpha, parameter = hyperpriors.start_values(number)
+        chain.weights.log_alpha = math.log(alpha) - layout.log_unit
+        if parameter is not None:
+            chain.weights.log_decay = math.log(parameter)
+            self._learn_decay(layout, chain)
 
-    def _address(self, function: Callable[[float], float]) -> int:
-        def guarded(value: float) -> float:
-            try:
-                return function(value)
-            except Exception as error:  # It cannot pass through compiled code, so it waits for `check`.
-                self._failure = error
-                return math.nan
+    def _learn_decay(self, layout: Layout, chain: Chain) -> None:
+        learning = self.learning
+        learning.log_decay_low, learning.log_decay_high = np.log(np.array(self._hyperpriors.range))
+        learning.log_steps = np.full(3, -1.0)
+        learning.trial = layout.weights()
+        learning.saved_links = Links(chain.links.targets.copy())
+        learning.saved_labels = chain.tables.labels.copy()
+        learning.is_window = isinstance(layout.prior.decay, Window)
+        learning.decay_tries = _MOST_TRIES
+        if not (layout.running or learning.is_window):
+            pairs = len(learning.distances)
+            learning.decay_tries = min(_MOST_TRIES, _PAIRS_A_SWEEP / max(pairs, 1))
+            learning.trial.values = np.empty(pairs)
+            chain.weights.values = np.empty(pairs)
+        if layout.prior.sequential and not layout.running:
+            learning.joint_tries = _CARRIES_A_TRY * learning.decay_tries
 
-        self._callbacks.append(_CFunction(guarded))
-        return address_of(self._callbacks[-1])
+    def connect(self) -> None:
+        """Give the kernel its callbacks. None refers to this object, so no cycle keeps it alive."""
+        learning = self.learning
+        hyperpriors = self._hyperpriors
+        guarded = partial(_guarded, self._failures)
+        learning.alpha_density = guarded(partial(_log_density_of_log, hyperpriors.alpha))
+        learning.decay_density = guarded(partial(_log_density_of_log, hyperpriors.decay))
+        if hyperpriors.prior.decay is not None and learning.decay_tries:
+            arrays = learning.distances, learning.trial.values
+            learning.fill_values = guarded(
+                partial(_fill, hyperpriors.prior.decay, learning.log_unit, *arrays)
+            )
 
-    def check(self) -> None:
-        if self._failure is not None:
-            raise self._failure
+    def raise_any_failure(self) -> None:
+        if self._failures:
+            raise self._failures[0]
 
 
-def stored_distances(layout: Layout) -> Pairs | None:
-    """The distances of the layout's stored pairs, or None for running weights."""
-    distance: Distance | None = layout.prior.distance
-    if layout.running or distance is None or layout.prior.decay is None:
-        return None
-    return distance.pairs(layout.prior.decay.reach).renumbered(layout.order)
+def _guarded(failures: list[Exception], function: Callable[[float], float]) -> Any:
+    """A C function. An error cannot pass through compiled code, so it waits in ``failures``."""
+
+    def guarded(value: float) -> float:
+        try:
+            return function(value)
+        except Exception as error:
+            failures[:] = [error]
+            return math.nan
+
+    return _CFunction(guarded)
+
+
+def _log_density_of_log(distribution: Any, log_value: float) -> float:
+    return distribution.logpdf(math.exp(log_value)) + log_value
+
+
+def _fill(decay: Decay, log_unit: float, distances: Floats, values: Floats, log_parameter: float) -> float:
+    trial = decay.with_parameter(math.exp(log_parameter))
+    for first in range(0, len(values), _BLOCK_PAIRS):
+        block = slice(first, first + _BLOCK_PAIRS)
+        logs = trial.log_of_finite(distances[block])
+        pack(logs - log_unit if log_unit else logs, values[block])
+    return 0.0

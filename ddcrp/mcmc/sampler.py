@@ -1,32 +1,65 @@
 """Several chains, run on threads a batch at a time."""
 
+import copy
+import time
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ddcrp._runtime import checks
-from ddcrp._runtime.threads import on_threads
+from ddcrp._runtime.threads import Job, on_threads
 from ddcrp.arrays import Floats, Ints
 from ddcrp.likelihoods import Likelihood
 from ddcrp.likelihoods.base import bind
 from ddcrp.mcmc.archive import BLOCK_CELLS, Archive
-from ddcrp.mcmc.batch import Batch, named_traces
-from ddcrp.mcmc.chain import Chain, starting_links, streams
+from ddcrp.mcmc.batch import Batch
 from ddcrp.mcmc.effort import Effort
 from ddcrp.mcmc.fit import Fit
-from ddcrp.mcmc.hyperpriors import Learning
+from ddcrp.mcmc.hyperpriors import Hyperpriors
+from ddcrp.mcmc.kernel.record import TRACES
 from ddcrp.mcmc.layout import Layout
-from ddcrp.mcmc.learner import stored_distances
+from ddcrp.mcmc.learner import Learner
+from ddcrp.mcmc.runner import CycleRunner, Runner, SequentialRunner
+from ddcrp.mcmc.starts import starting_links, streams
 from ddcrp.prior import Prior
 
 MOVES = ("auto", "links")
+# A batch of draws takes about this long, which is how often a progress bar moves.
+_BATCH_SECONDS = 0.25
 
 
 class Sampler:
     """The Gibbs sampler of `gibbs`, to run in parts. The draws do not depend on how the run is divided.
 
-    ``start`` is a link vector for every chain to start from, in place of dispersed ones.
+    A sampler can be copied, pickled, or interrupted by Ctrl-C, and goes on with the draws that it would
+    have made anyway.
+
+    Parameters
+    ----------
+    prior, likelihood, x, warmup, chains, thin, learn_alpha, learn_decay, moves, seed
+        As for `gibbs`.
+    start : array_like of int, shape (N,), optional
+        Links for every chain to start from. By default the chains start far apart.
+
+    Attributes
+    ----------
+    start : ndarray of int, shape (chains, N)
+        The links that the chains started from.
+    order : ndarray of int, shape (N,)
+        The order in which a sweep takes the customers.
+    bound : likelihoods.Bound
+        The likelihood with its data.
+
+    Examples
+    --------
+    >>> import ddcrp
+    >>> prior = ddcrp.Prior.crp(4, alpha=0.1)
+    >>> sampler = ddcrp.Sampler(prior, ddcrp.likelihoods.Gaussian(), [0.0, 0.1, 9.0, 9.1], warmup=10, seed=0)
+    >>> sampler.advance(30).links.shape
+    (4, 30, 4)
+    >>> sampler.result().links.shape
+    (4, 20, 4)
     """
 
     def __init__(
@@ -45,59 +78,129 @@ class Sampler:
         seed: Any = None,
     ) -> None:
         self.prior = checks.instance("prior", prior, Prior, "a Prior")
-        self.warmup, self.thin = checks.count("warmup", warmup, 0), checks.count("thin", thin)
+        self.warmup = checks.count("warmup", warmup, 0)
+        self.thin = checks.count("thin", thin)
         self.chains = checks.count("chains", chains)
         self.moves = checks.choice("moves", moves, MOVES)
-        #: How many draws each chain has made, warm-up included.
-        self.done = 0
-        rng, bound = checks.generator(seed), bind(likelihood, x, prior.n)
-        self._learning = Learning(prior, learn_alpha, learn_decay)
-        self._layout = Layout(self._learning.prior, bound)
+        rng = checks.generator(seed)
+        self.bound = bind(likelihood, x, prior.n)
+        self._hyperpriors = Hyperpriors(prior, learn_alpha, learn_decay)
+        self._layout = Layout(self._hyperpriors.prior, self.bound)
+        self.order = self._layout.order
         generators = streams(rng, self.chains)
-        #: The links that the chains start from, ``(chains, N)``.
-        self.start = starting_links(self._learning.narrowest_start(), self.chains, start, rng)
-        distances = None if self._learning.range is None else stored_distances(self._layout)
-        self._chains = [Chain(self._layout, *parts) for parts in zip(self.start, generators, strict=True)]
-        for number, chain in enumerate(self._chains):
-            chain.choose_stages(moves == "auto", self._learning, distances, number)
-        self._effort = Effort([chain.state for chain in self._chains], self.warmup, moves == "auto")
-        self._archive = Archive(self._layout.order, self.chains)
+        self.start = starting_links(self._hyperpriors.narrowest_start(), self.chains, start, rng)
+        self._runners = self._make_runners(generators)
+        self._effort = Effort(self._runners, self.warmup, moves == "auto")
+        self._archive = Archive(self.order, self.chains)
         self._traces: list[Floats] = []
+        self._done = 0
+        self._seconds_a_draw = _BATCH_SECONDS
+        self._latest_batch: Job[list[Ints]] | None = None
+        # This compiles the kernel now, where Ctrl-C can stop the compiler.
+        self._runners[0].advance(0, self.thin)
+
+    def _make_runners(self, generators: list[np.random.Generator]) -> list[Runner]:
+        layout = self._layout
+        kind = SequentialRunner if layout.prior.sequential else CycleRunner
+        distances = np.empty(0) if self._hyperpriors.range is None else layout.distances()
+        runners: list[Runner] = []
+        for number, rng in enumerate(generators):
+            chain = layout.chain(self.start[number])
+            learner = Learner(layout, self._hyperpriors, distances, chain, number)
+            runners.append(kind(layout, chain, learner, rng, self.moves == "auto"))
+        return runners
+
+    @property
+    def done(self) -> int:
+        """How many draws each chain has made, warm-up included."""
+        # Ctrl-C leaves a batch to finish in the background. If one has failed, so has the run.
+        if self._latest_batch is not None:
+            self._latest_batch.result()
+            self._latest_batch = None
+        return self._done
 
     @property
     def batch_size(self) -> int:
-        """A number of draws that takes a moment and little memory, whatever N is."""
-        return max(1, min(250, BLOCK_CELLS // self.prior.n) // self.thin)
+        """A number of draws that takes a moment and little memory, judging by the draws so far."""
+        return max(1, min(BLOCK_CELLS // self.prior.n, int(_BATCH_SECONDS / self._seconds_a_draw)))
 
     def advance(self, draws: int) -> Batch:
-        """Make more draws in every chain, and return them. Those after warm-up are kept for `result`."""
-        end, parts = self.done + checks.count("draws", draws), []
+        """Make more draws in every chain. Those after warm-up are kept for `result`.
+
+        Parameters
+        ----------
+        draws : int
+            How many to make in each chain.
+
+        Returns
+        -------
+        Batch
+            The new draws, whether or not they are in warm-up.
+        """
+        end = self.done + checks.count("draws", draws)
+        offsets = []
         while self.done < end:
             size = self._effort.next_stop(self.done, min(end, self.done + self.batch_size)) - self.done
-            offsets, traces = zip(*on_threads(partial(self._advance_chain, size), self.chains), strict=True)
-            parts.append(list(offsets))
-            self._traces.append(np.stack(traces))
-            self.done += size
-            self._effort.review(self.done, self._traces)
-        return Batch(self._named(np.concatenate(self._traces[-len(parts) :], axis=1)), parts, self._archive)
+            self._latest_batch = Job(partial(self._run_batch, size))
+            offsets.append(self._latest_batch.result())
+        return Batch(
+            self._named(np.concatenate(self._traces[-len(offsets) :], axis=1)), offsets, self._archive
+        )
 
-    def _advance_chain(self, draws: int, number: int) -> tuple[Ints, Floats]:
-        offsets, traces = self._chains[number].advance(draws, self.thin)
-        if self.done >= self.warmup:
-            self._archive.append(number, offsets)
-        return offsets, traces
-
-    def _named(self, traces: Floats) -> dict[str, np.ndarray]:
-        return named_traces(traces, self.prior, self._layout, self._learning)
+    def _run_batch(self, draws: int) -> list[Ints]:
+        began = time.perf_counter()
+        results = on_threads(lambda number: self._runners[number].advance(draws, self.thin), self.chains)
+        offsets, traces = zip(*results, strict=True)
+        if self._done >= self.warmup:
+            for number in range(self.chains):
+                self._archive.append(number, offsets[number])
+        self._traces.append(np.stack(traces))
+        self._done += draws
+        self._effort.review(self._done, self._traces)
+        self._seconds_a_draw = (time.perf_counter() - began) / draws
+        return list(offsets)
 
     def result(self) -> Fit:
-        """The draws since warm-up."""
+        """Gather the draws since warm-up. The sampler can go on afterwards.
+
+        Returns
+        -------
+        Fit
+        """
         if self.done <= self.warmup:
             raise ValueError(
                 f"there is no result yet: {self.done} draws are made, and warm-up takes {self.warmup}"
             )
         traces = self._named(np.concatenate(self._traces, axis=1)[:, self.warmup :])
         could_regroup = self.moves == "links" and self._layout.prior.sequential
-        return Fit(
-            traces, self._archive, self.prior, self._layout.bound, self._learning.learned(), could_regroup
+        learned = self._hyperpriors.learned()
+        return Fit(traces, self._archive, self.prior, self.bound, learned, could_regroup)
+
+    def _named(self, recorded: Floats) -> dict[str, np.ndarray]:
+        """The kernel's traces ``(chains, draws, len(TRACES))``, by name and in the caller's units."""
+        raw = dict(zip(TRACES, np.moveaxis(recorded, -1, 0), strict=True))
+        shape = recorded.shape[:2]
+        decay = self.prior.decay
+        alpha = np.full(shape, self.prior.alpha)
+        parameter = np.full(
+            shape, np.nan if decay is None or decay.parameter is None else float(decay.parameter)
         )
+        if self._hyperpriors.alpha is not False:
+            alpha = np.exp(raw["log_alpha"] + self._layout.log_unit)
+        if self._hyperpriors.range is not None:
+            parameter = np.exp(raw["log_decay"])
+        return {
+            "log_joint": raw["log_joint"] + self.bound.constants.sum(),
+            "n_tables": raw["n_tables"].astype(np.int64),
+            "largest_table": raw["largest_table"].astype(np.int64),
+            "alpha": alpha,
+            "decay_parameter": parameter,
+        }
+
+    def __getstate__(self) -> dict[str, Any]:
+        done = self.done  # This waits for any batch that is under way.
+        return vars(self) | {"_done": done}
+
+    def __copy__(self) -> "Sampler":
+        """Two samplers cannot share their chains, so even a shallow copy is a deep one."""
+        return copy.deepcopy(self)

@@ -1,41 +1,53 @@
 """The Gibbs sampler, one link at a time, with its working shown."""
 
-import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.special import softmax
 
-from ddcrp import partitions
-from ddcrp._runtime import checks
-from ddcrp._runtime.jit import callback
+from ddcrp import partitions, textbook
 from ddcrp.arrays import Floats, Ints
 from ddcrp.likelihoods import Likelihood
-from ddcrp.likelihoods.base import bind
-from ddcrp.mcmc.chain import starting_links, streams
-from ddcrp.mcmc.kernel.record import step
-from ddcrp.mcmc.kernel.sweep import report
-from ddcrp.mcmc.layout import Layout
+from ddcrp.mcmc.sampler import Sampler
 from ddcrp.prior import Prior
+
+# A run that never leaves warm-up keeps no draws.
+_ENDLESS_WARMUP = 1 << 62
 
 
 @dataclass(frozen=True, eq=False)
 class GibbsStep:
-    """``customer`` cuts its link to ``cut``, which leaves it in ``piece``, and then links to ``link``.
+    """One Gibbs step, as `gibbs_steps` yields it.
 
-    The arrays are ``(N,)``. The customer's own entry is its self-link, whose weight is α.
+    Attributes
+    ----------
+    customer : int
+        Whose link is redrawn.
+    cut : int
+        The customer that it linked to before.
+    piece : ndarray of int
+        Who still sits with the customer once that link is cut, itself included.
+    weights : ndarray, shape (N,)
+        The prior's weight on each candidate. The customer's own entry is α, for its self-link.
+    log_ratios : ndarray, shape (N,)
+        ``log m(A ∪ B) − log m(A) − log m(B)`` for the piece A and each candidate's table B. It is 0 inside A.
+    probabilities : ndarray, shape (N,)
+        Each candidate's probability.
+    link : int
+        The candidate that was drawn.
+    links, labels : ndarray of int, shape (N,)
+        The links and the tables after the step.
     """
 
     customer: int
     cut: int
     piece: np.ndarray
     weights: Floats
-    #: ``log m(A ∪ B) − log m(A) − log m(B)`` for each candidate's table B; 0 inside the piece A.
     log_ratios: Floats
     probabilities: Floats
     link: int
-    #: The links and tables after the step.
     links: Ints
     labels: Ints
 
@@ -53,34 +65,48 @@ class GibbsStep:
 def gibbs_steps(
     prior: Prior, likelihood: Likelihood, x: Any, *, start: Any = None, seed: Any = None
 ) -> Iterator[GibbsStep]:
-    """Yield steps for ever, N to a sweep, from the links ``start`` (by default, singletons).
+    """Watch the Gibbs sampler one link at a time.
 
-    From singletons, they are the steps of the first chain of ``gibbs(..., moves="links")`` with that seed.
+    The kernel draws the links, and `ddcrp.textbook` shows the working. From singletons, these are the
+    steps of the first chain of ``gibbs(..., moves="links")`` with the same seed.
+
+    Parameters
+    ----------
+    prior : Prior
+    likelihood : likelihoods.Likelihood
+    x : array_like, shape (N,) or (N, D)
+    start : array_like of int, shape (N,), optional
+        The links to start from. By default everyone sits alone.
+    seed : int, optional
+
+    Returns
+    -------
+    iterator of GibbsStep
+        It never ends. A sweep is N steps.
     """
-    checks.instance("prior", prior, Prior, "a Prior")
-    rng = checks.generator(seed)
-    links = starting_links(prior, 1, start, rng)[0]
-    return _steps(Layout(prior, bind(likelihood, x, prior.n)), links, streams(rng, 1)[0])
+    options = {"warmup": _ENDLESS_WARMUP, "chains": 1, "moves": "links", "start": start, "seed": seed}
+    return _steps(Sampler(prior, likelihood, x, **options))
 
 
-def _steps(layout: Layout, links: Ints, rng: np.random.Generator) -> Iterator[GibbsStep]:
-    s = layout.state(links, rng)
-    s.after_cut = callback(report).address
-    for turn, customer in itertools.cycle(enumerate(layout.order.tolist())):
-        cut, both = int(links[customer]), np.array([links, links])
-        step(s, turn)
-        both[:, customer] = customer, layout.order[s.links[turn]]
-        links, (apart, labels) = both[1], partitions.tables(both)
-        log_weights, log_ratios = layout.prior.log_weight_row(customer), s.log_ratios[layout.rank]
-        odds = np.exp(log_weights + log_ratios - np.max(log_weights + log_ratios))
-        yield GibbsStep(
-            customer=customer,
-            cut=cut,
-            piece=np.flatnonzero(apart == apart[customer]),
-            weights=np.exp(log_weights),
-            log_ratios=log_ratios,
-            probabilities=odds / odds.sum(),
-            link=int(links[customer]),
-            links=links,
-            labels=labels,
-        )
+def _steps(sampler: Sampler) -> Iterator[GibbsStep]:
+    links = sampler.start[0]
+    while True:
+        # A sweep redraws each link once, so its result tells what happened at every step.
+        swept = sampler.advance(1).links[0, 0]
+        for customer in sampler.order.tolist():
+            log_weights = sampler.prior.log_weight_row(customer)
+            log_ratios = textbook.log_ratios(sampler.bound, links, customer)
+            after = links.copy()
+            after[customer] = swept[customer]
+            yield GibbsStep(
+                customer=customer,
+                cut=int(links[customer]),
+                piece=textbook.piece(links, customer),
+                weights=np.exp(log_weights),
+                log_ratios=log_ratios,
+                probabilities=softmax(log_weights + log_ratios),
+                link=int(after[customer]),
+                links=after,
+                labels=partitions.tables(after),
+            )
+            links = after

@@ -16,7 +16,8 @@ from scipy import sparse
 from ddcrp._runtime import checks
 from ddcrp.arrays import Ints
 from ddcrp.likelihoods import Multinomial
-from ddcrp.likelihoods.base import Bound, Likelihood, bind, dense
+from ddcrp.likelihoods.base import Likelihood, bind
+from ddcrp.likelihoods.bound import Bound, dense
 from ddcrp.meanfield.links import SoftLinks, candidates_of, count_pairs
 from ddcrp.meanfield.words import Words
 from ddcrp.prior import Prior

@@ -11,7 +11,8 @@ pairs. ``targets`` and ``q`` are scratch space for one row: its candidates, and 
 """
 
 import math
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -45,10 +46,8 @@ class Scores(NamedTuple):
     high: Floats  # the greatest
 
 
-def _summed_in_any_order(function: Any) -> Any:
-    """Let the compiler vectorise a sum, which makes an iteration on word counts three times as fast."""
-    function.targetoptions["fastmath"] = {"reassoc", "contract"}
-    return function
+# Letting the compiler reorder a sum makes an iteration on word counts three times as fast.
+_inlined_in_any_order = partial(inlined, fastmath={"reassoc", "contract"})
 
 
 @compiled
@@ -154,8 +153,7 @@ def _ceiling(scores: Scores, i: int, block: int) -> float:
     return total
 
 
-@_summed_in_any_order
-@inlined
+@_inlined_in_any_order
 def _dot(a: Floats, i: int, b: Floats, j: int) -> float:
     """``a[i] · b[j]``. An unsigned index spares the test for a negative one."""
     total = 0.0

@@ -9,7 +9,7 @@ from scipy import sparse
 from ddcrp.arrays import Floats, Ints, Longs
 
 if TYPE_CHECKING:
-    from ddcrp.likelihoods.base import Bound
+    from ddcrp.likelihoods.bound import Bound
 
 _BLOCK_CELLS = 1 << 21
 

@@ -13,7 +13,7 @@ from ddcrp.summaries.draws import check_coclustering_size
 from ddcrp.summaries.predictive import log_predictive
 
 if TYPE_CHECKING:
-    from ddcrp.likelihoods.base import Bound
+    from ddcrp.likelihoods.bound import Bound
 
 
 class Partitions(NamedTuple):

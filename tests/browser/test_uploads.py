@@ -194,7 +194,7 @@ def test_nothing_chosen_for_one_file_blocks_the_next(app):
     sees(app, ".st-key-drawer", "2 edges").click("Close").set("tab", "data")
     app.page.get_by_text("More", exact=True).click()
     app.set("likelihood", "bernoulli")
-    sees(app, "[data-panel=message]", "is not 0 or 1").click("File and columns…")
+    sees(app, "[data-panel=message]", "which takes 0 or 1").click("File and columns…")
     upload(app, "well.csv", SAME["clean.csv"])
     sees(app, "[data-panel=choices]", "Gaussian likelihood")
     assert "roads.csv" not in drawer.inner_text()

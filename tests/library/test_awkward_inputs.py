@@ -91,8 +91,8 @@ def test_pandas_missing_marks_in_a_list():
         (lambda: Prior.from_weights(sparse.eye_array(2) * 1j, 1), TypeError, "weights must be real"),
         (lambda: Prior.crp(10**11, 1), ValueError, "n is limited"),
         (lambda: CRP.partition_log_prob(["a", None, "b", "b"]), ValueError, "labels must be .* row 1"),
-        (lambda: evidence(GaussianKnownVariance(1e-9), [0, 1, 2, 3]), ValueError, "x spans millions"),
-        (lambda: evidence(Poisson(), [10**15] * 4), ValueError, "x has counts that add up"),
+        (lambda: evidence(GaussianKnownVariance(1e-9), [0, 1, 2, 3]), ValueError, "data span millions"),
+        (lambda: evidence(Poisson(), [10**15] * 4), ValueError, "data have counts that add up"),
     ],
 )
 def test_what_would_go_wrong_is_refused_by_name(call, error, message):

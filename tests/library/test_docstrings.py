@@ -11,19 +11,8 @@ import pytest
 
 import ddcrp
 
-#: Names from these modules are not yet held to the rule.
-NOT_YET = (
-    "ddcrp.files",
-    "ddcrp.fitting",
-    "ddcrp.likelihoods",
-    "ddcrp.mcmc.batch",
-    "ddcrp.mcmc.gibbs",
-    "ddcrp.mcmc.sampler",
-    "ddcrp.mcmc.steps",
-    "ddcrp.warming",
-)
 #: Only the library calls these constructors.
-RESULTS = {"ddcrp.Approximation", "ddcrp.Batch", "ddcrp.Fit"}
+RESULTS = {"ddcrp.Approximation", "ddcrp.Batch", "ddcrp.Fit", "ddcrp.files.Edges"}
 
 
 def _ours(thing):
@@ -42,7 +31,7 @@ def _public(owner, path):
         thing = getattr(owner, name)
         if inspect.ismodule(thing):
             yield from _public(thing, f"{path}.{name}")
-        elif not name.startswith("_") and _ours(thing) and not thing.__module__.startswith(NOT_YET):
+        elif not name.startswith("_") and _ours(thing):
             yield f"{path}.{name}", thing
             yield from _members(thing, f"{path}.{name}")
 

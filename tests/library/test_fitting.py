@@ -100,7 +100,7 @@ def test_missing_values_and_times_are_kept_and_reported():
         "no time for 1 row (line 4)",
         "(line 5). They are kept",
         "(line 3)",
-        "Diagonal",
+        "the diagonal one",
         "again in 1",
     ]:
         assert words in said
@@ -154,7 +154,11 @@ def test_far_too_many_readings_at_a_few_places_are_refused_with_advice():
         ("t,v / 1,2 / 2,3", {"time": "when"}, "no column 'when'. The columns are 't', 'v'"),
         ("t,v,s / 1,2,a / 2,3,b", {"values": ("s",)}, "'s' must hold numbers, but has 'a'"),
         ("lat,lon,v / 1,2,3 / 95,3,4", {}, "'lat', line 3: '95' is not within"),
-        ("t,v / 1,2 / 2,3.5", {"likelihood": "poisson"}, "'v', line 3: '3.5' is not a count"),
+        (
+            "t,v / 1,2 / 2,3.5",
+            {"likelihood": "poisson"},
+            "'v', line 3: '3.5' does not suit the poisson likelihood",
+        ),
         ("t,v,w / 1,2,5 / 2,3,b7 / 3,4,6", {}, "'w', line 3: 'b7'"),
         ("t,v / 1,2 / 2,3", {"alpha": 0}, "alpha must be positive"),
     ],

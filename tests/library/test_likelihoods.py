@@ -16,7 +16,7 @@ from ddcrp.likelihoods import (
     Multinomial,
     Poisson,
 )
-from ddcrp.likelihoods.base import dense
+from ddcrp.likelihoods.bound import dense
 from tests.library.families import FAMILIES, every_family, hiding
 from tests.reference import marginals
 

@@ -1,192 +1,286 @@
-"""The statistics and log marginals of the tables, and of the piece that moves between them."""
+"""Who sits where, each table's statistics and log marginal, and the *piece* that moves between tables.
 
-from ddcrp._runtime.jit import helper, inlined
-from ddcrp._runtime.pointers import add_scaled, at, call
-from ddcrp.mcmc.kernel.state import NOBODY, State
+A table's number is its row in ``statistics``. Its *score* is its log marginal, ``log m``.
+"""
 
+import numpy as np
+
+from ddcrp._runtime.jit import helper, inlined, stage
+from ddcrp._runtime.structs import Struct, struct
+from ddcrp.arrays import Flags, FloatRows, Floats, Ints, Longs
+from ddcrp.likelihoods.formula import Marginal
+from ddcrp.mcmc.kernel.chance import NONE
+
+#: Beyond N tables, a move may hold two trial ones and a spare.
+SLACK = 4
 _WORK_A_SCORE = 15
 
 
-@helper
-def _clear_words(s: State) -> None:
-    for k in range(s.n_active):
-        s.piece[s.active[k]] = 0.0
-    s.n_active = 1
+@struct
+class Rows(Struct):
+    """Each customer's statistics. Word counts are sparse: customer i's are from ``starts[i]`` on."""
+
+    width: int
+    dense: FloatRows
+    sparse: bool
+    starts: Longs
+    words: Ints
+    counts: Floats
 
 
-@helper
-def _add_words(s: State, customer: int) -> None:
-    piece, active, n_active = s.piece, s.active, s.n_active
-    for k in range(s.row_starts[customer], s.row_starts[customer + 1]):
-        word = s.row_words[k]
-        active[n_active] = word
-        n_active += (piece[word] == 0.0) & (word != 0)
-        piece[word] += s.statistics[k]
-    s.n_active = n_active
+@struct
+class Piece(Struct):
+    """A set of customers who move together."""
+
+    statistics: Floats
+    # The columns of the statistics that may not be zero. For dense data that is all of them.
+    active: Longs
+    n_active: int
+    # The table that it comes from, whether it is all of that table, and the scores of the two parts.
+    source: int
+    whole: bool
+    own_score: float
+    rest_score: float
+
+    def __init__(self, rows: Rows) -> None:
+        self.statistics = np.zeros(rows.width)
+        self.active = np.arange(rows.width + 1)
+        self.n_active = 1 if rows.sparse else rows.width
 
 
-@helper
-def _score_words(s: State, table: int, times: float) -> float:
-    """Only the piece's words change the score, so the rest are never read."""
-    row, piece, active, scratch, score = (
-        at(s.tables, table * s.stride),
-        s.piece,
-        s.active,
-        s.scratch,
-        s.scores[table],
-    )
-    for k in range(s.n_active):
-        scratch[k] = row[active[k]] + times * piece[active[k]]
-    score += call(s.formula, scratch, s.n_active, s.parameters)
-    if s.in_use[table]:
-        for k in range(s.n_active):
-            scratch[k] = row[active[k]]
-        score -= call(s.formula, scratch, s.n_active, s.parameters)
-    s.work += 2 * s.n_active
-    return score
+@struct
+class Tables(Struct):
+    rows: Rows
+    marginal: Marginal
+    piece: Piece
+    # The statistics that the formula is given, and may overwrite.
+    scratch: Floats
+
+    labels: Longs
+    statistics: FloatRows
+    scores: Floats
+    in_use: Flags
+    # How many tables are in use. The numbers that are not are a stack, from ``unused[count]`` on.
+    count: int
+    unused: Longs
+    # No table in use has a number this high.
+    end: int
+
+    # Each table's first and last customer, and the next at each customer's table. See `list_members`.
+    firsts: Longs
+    lasts: Longs
+    successors: Longs
+
+    # Work is counted, not timed, so that a seed gives the same draws on any machine. A unit is 1 or 2 ns.
+    work: int
+
+    def __init__(self, rows: Rows, labels: np.ndarray) -> None:
+        """The statistics are filled in by `rebuild_tables`."""
+        most = len(labels) + SLACK
+        self.rows = rows
+        self.piece = Piece(rows)
+        self.scratch = np.zeros(rows.width)
+        self.labels = labels
+        self.statistics = np.zeros((most, rows.width))
+        self.scores = np.zeros(most)
+        self.in_use = np.zeros(most, dtype=bool)
+        self.unused = np.arange(most)
+        self.firsts = np.full(most, NONE)
+        self.lasts = np.full(most, NONE)
+        self.successors = np.full(len(labels), NONE)
 
 
 @inlined
-def clear_piece(s: State) -> None:
-    if s.sparse:
-        _clear_words(s)
-    else:
-        add_scaled(s.piece, s.piece, s.piece, -1.0, s.stride)
+def add_scaled(total: Floats, part: Floats, times: float) -> None:
+    for column in range(len(total)):
+        total[column] += times * part[column]
 
 
 @inlined
-def add_to_piece(s: State, customer: int) -> None:
-    if s.sparse:
-        _add_words(s, customer)
-    else:
-        add_scaled(s.piece, s.piece, at(s.statistics, customer * s.stride), 1.0, s.stride)
+def copy_into(target: np.ndarray, source: np.ndarray) -> None:
+    for column in range(len(target)):
+        target[column] = source[column]
 
 
 @inlined
-def score_with_piece(s: State, table: int, times: float) -> float:
-    """``log m`` of a table with the piece added so many times: once, or −1 to take it away."""
-    s.work += s.n_active + _WORK_A_SCORE
-    if s.sparse:
-        return _score_words(s, table, times)
-    add_scaled(s.scratch, at(s.tables, table * s.stride), s.piece, times, s.stride)
-    return call(s.formula, s.scratch, s.width, s.parameters)
-
-
-@inlined
-def spare(s: State) -> int:
+def spare(tables: Tables) -> int:
     """The empty table that would be opened next."""
-    return s.unused[s.n_tables]
+    return tables.unused[tables.count]
 
 
 @inlined
-def piece_score(s: State) -> float:
-    return score_with_piece(s, spare(s), 1.0)
+def clear_piece(tables: Tables) -> None:
+    piece = tables.piece
+    for k in range(piece.n_active):
+        piece.statistics[piece.active[k]] = 0.0
+    if tables.rows.sparse:
+        piece.n_active = 1
 
 
 @inlined
-def score_parts(s: State) -> None:
-    """Score the piece, and the rest of its old table."""
-    if s.whole:
-        s.own, s.rest = s.scores[s.old], 0.0
+def add_to_piece(tables: Tables, customer: int) -> None:
+    if tables.rows.sparse:
+        _add_words(tables.rows, tables.piece, customer)
     else:
-        s.own, s.rest = piece_score(s), score_with_piece(s, s.old, -1.0)
+        add_scaled(tables.piece.statistics, tables.rows.dense[customer], 1.0)
+
+
+@helper
+def _add_words(rows: Rows, piece: Piece, customer: int) -> None:
+    n_active = piece.n_active
+    for k in range(rows.starts[customer], rows.starts[customer + 1]):
+        word = rows.words[k]
+        # The word is kept in the list only if it is new. Column 0, the length, is always there.
+        piece.active[n_active] = word
+        n_active += (piece.statistics[word] == 0.0) & (word != 0)
+        piece.statistics[word] += rows.counts[k]
+    piece.n_active = n_active
 
 
 @inlined
-def piece_overlap(s: State) -> float:
-    """``log m(A + A) / m(A)²``. By Cauchy–Schwarz, the mean of two overlaps bounds the gain of a merge."""
-    return score_with_piece(s, spare(s), 2.0) - 2 * s.own
+def score_with_piece(tables: Tables, table: int, times: float) -> float:
+    """The score that a table would have with the piece added so many times: once, or −1 to take it away."""
+    tables.work += tables.piece.n_active + _WORK_A_SCORE
+    return _score_words(tables, table, times) if tables.rows.sparse else _score_dense(tables, table, times)
 
 
 @helper
-def note_overlap(s: State, table: int) -> None:
-    row = at(s.tables, table * s.stride)
-    add_scaled(s.scratch, row, row, 1.0, s.stride)
-    overlap = call(s.formula, s.scratch, s.width, s.parameters) - 2 * s.scores[table]
-    s.peak_overlap = max(s.peak_overlap, overlap)
+def _score_dense(tables: Tables, table: int, times: float) -> float:
+    scratch = tables.scratch
+    row = tables.statistics[table]
+    piece = tables.piece.statistics
+    for column in range(len(scratch)):
+        scratch[column] = row[column] + times * piece[column]
+    return tables.marginal.formula(scratch, tables.marginal.parameters)
+
+
+@stage
+def _score_words(tables: Tables, table: int, times: float) -> float:
+    """Only the piece's words change the score, so the rest are never read."""
+    piece = tables.piece
+    marginal = tables.marginal
+    row = tables.statistics[table]
+    scratch = tables.scratch[: piece.n_active]
+    tables.work += 2 * piece.n_active
+    total = tables.scores[table]
+    if tables.in_use[table]:
+        for k in range(piece.n_active):
+            scratch[k] = row[piece.active[k]]
+        total -= marginal.formula(scratch, marginal.parameters)
+    for k in range(piece.n_active):
+        scratch[k] = row[piece.active[k]] + times * piece.statistics[piece.active[k]]
+    return total + marginal.formula(scratch, marginal.parameters)
+
+
+@inlined
+def score_piece(tables: Tables) -> float:
+    return score_with_piece(tables, spare(tables), 1.0)
+
+
+@inlined
+def score_parts(tables: Tables, source: int, whole: bool) -> None:
+    """Note the table that the piece comes from. Score the piece, and the rest of that table."""
+    piece = tables.piece
+    piece.source = source
+    piece.whole = whole
+    piece.own_score = tables.scores[source] if whole else score_piece(tables)
+    piece.rest_score = 0.0 if whole else score_with_piece(tables, source, -1.0)
+
+
+@inlined
+def log_ratio(tables: Tables, table: int) -> float:
+    """``log m(A ∪ B) − log m(A) − log m(B)``, for the piece A and a table B. The spare stands for A."""
+    piece = tables.piece
+    if table == spare(tables):
+        return 0.0
+    if table == piece.source:
+        return tables.scores[table] - piece.own_score - piece.rest_score
+    return score_with_piece(tables, table, 1.0) - piece.own_score - tables.scores[table]
 
 
 @helper
-def shift_piece(s: State, table: int, times: float, score: float) -> None:
-    """Add the piece to a table, opening it if it is the spare one, or take the piece away."""
-    if not s.in_use[table]:
-        s.in_use[table] = 1
-        s.n_tables += 1
-        s.rows_used = max(s.rows_used, table + 1)
-    row = at(s.tables, table * s.stride)
-    if s.sparse:
-        for k in range(s.n_active):
-            row[s.active[k]] += times * s.piece[s.active[k]]
+def shift_piece(tables: Tables, table: int, times: float, new_score: float) -> None:
+    """Add the piece to a table, which opens the spare one, or take it away."""
+    if not tables.in_use[table]:
+        tables.in_use[table] = True
+        tables.count += 1
+        tables.end = max(tables.end, table + 1)
+    piece = tables.piece
+    for k in range(piece.n_active):
+        tables.statistics[table, piece.active[k]] += times * piece.statistics[piece.active[k]]
+    tables.scores[table] = new_score
+
+
+@helper
+def close(tables: Tables, table: int) -> None:
+    """Empty a table. For sparse data, the piece must hold all of its words."""
+    piece = tables.piece
+    for k in range(piece.n_active):
+        tables.statistics[table, piece.active[k]] = 0.0
+    tables.scores[table] = 0.0
+    tables.in_use[table] = False
+    tables.count -= 1
+    tables.unused[tables.count] = table
+
+
+@stage
+def move_piece(tables: Tables, table: int) -> None:
+    """Move the piece's statistics from its source to another table, which may be the spare one."""
+    piece = tables.piece
+    shift_piece(tables, table, 1.0, score_with_piece(tables, table, 1.0))
+    if piece.whole:
+        close(tables, piece.source)
     else:
-        add_scaled(row, row, s.piece, times, s.stride)
-    s.scores[table] = score
-    if s.lazy:
-        note_overlap(s, table)
+        shift_piece(tables, piece.source, -1.0, piece.rest_score)
 
 
 @helper
-def close(s: State, table: int) -> None:
-    """Empty a table that holds just the piece."""
-    for k in range(s.n_active):
-        s.tables[table * s.stride + s.active[k]] = 0.0
-    s.scores[table] = 0.0
-    s.in_use[table] = 0
-    s.n_tables -= 1
-    s.unused[s.n_tables] = table
+def list_members(tables: Tables) -> None:
+    """Thread each table's customers, in order, through ``firsts``, ``successors`` and ``lasts``."""
+    firsts = tables.firsts
+    for table in range(tables.end):
+        firsts[table] = NONE
+    for i in range(len(tables.labels) - 1, -1, -1):
+        table = tables.labels[i]
+        if firsts[table] == NONE:
+            tables.lasts[table] = i
+        tables.successors[i] = firsts[table]
+        firsts[table] = i
 
 
 @helper
-def move_piece(s: State, table: int) -> None:
-    """Move the piece from its old table to another, which may be the spare one."""
-    shift_piece(s, table, 1.0, s.merged[table] if s.in_use[table] else s.own)
-    if s.whole:
-        close(s, s.old)
-    else:
-        shift_piece(s, s.old, -1.0, s.rest)
-
-
-@helper
-def list_members(s: State) -> None:
-    """Thread each table's customers, in order, through ``heads`` and ``successors``."""
-    heads, successors, labels = s.heads, s.successors, s.labels
-    for table in range(s.rows_used):
-        heads[table] = NOBODY
-    for i in range(s.n - 1, -1, -1):
-        successors[i] = heads[labels[i]]
-        if successors[i] == NOBODY:
-            s.tails[labels[i]] = i
-        heads[labels[i]] = i
-
-
-@helper
-def _sum_table(s: State, table: int, label: int) -> None:
+def _gather_table(tables: Tables, table: int, label: int) -> None:
     """Make the piece a listed table's customers, and give them a label."""
-    clear_piece(s)
-    i = s.heads[table]
-    while i != NOBODY:
-        add_to_piece(s, i)
-        s.labels[i] = label
-        i = s.successors[i]
+    clear_piece(tables)
+    i = tables.firsts[table]
+    while i != NONE:
+        add_to_piece(tables, i)
+        tables.labels[i] = label
+        i = tables.successors[i]
 
 
-@helper
-def empty_tables(s: State) -> None:
-    list_members(s)
-    for table in range(s.rows_used):
-        if s.in_use[table]:
-            if s.sparse:
-                _sum_table(s, table, table)
-            close(s, table)
+@stage
+def empty_tables(tables: Tables) -> None:
+    """Close every table. The labels may then be set to any numbers below N, before `rebuild_tables`."""
+    list_members(tables)
+    for table in range(tables.end):
+        if tables.in_use[table]:
+            if tables.rows.sparse:
+                _gather_table(tables, table, table)
+            close(tables, table)
 
 
-@helper
-def rebuild_tables(s: State) -> None:
+@stage
+def rebuild_tables(tables: Tables) -> None:
     """Sum the tables afresh from the labels, which sheds rounding error, and renumber them from 0."""
-    empty_tables(s)
-    old_rows, s.rows_used = s.rows_used, 0
-    for table in range(old_rows):
-        s.unused[table] = table
-    for old in range(old_rows):
-        if s.heads[old] != NOBODY:
-            _sum_table(s, old, spare(s))
-            shift_piece(s, spare(s), 1.0, piece_score(s))
+    for label in tables.labels:
+        tables.end = max(tables.end, label + 1)
+    empty_tables(tables)
+    old_end = tables.end
+    tables.end = 0
+    for table in range(old_end):
+        tables.unused[table] = table
+    for old in range(old_end):
+        if tables.firsts[old] != NONE:
+            _gather_table(tables, old, spare(tables))
+            shift_piece(tables, spare(tables), 1.0, score_piece(tables))

@@ -82,8 +82,8 @@ def test_the_moves_between_partitions_are_exact_when_they_do_nearly_all_the_work
     (prior, weights), (likelihood, x, reference) = PRIORS[name], FAMILIES[family]
     sampler = ddcrp.Sampler(prior, likelihood, x, warmup=100, seed=0)
     sampler.advance(100)
-    for chain in sampler._chains:
-        chain.state.tries = 40
+    for runner in sampler._runners:
+        runner.moves.tries = 40
     law, _ = brute.posterior(weights, prior.alpha, x, reference(x))
     assert brute.total_variation(brute.frequencies(sampler.advance(10_000).labels), law) < TOLERANCE
 

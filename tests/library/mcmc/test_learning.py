@@ -139,6 +139,53 @@ def test_without_data_a_wide_two_way_window_follows_its_hyperprior():
     assert np.array_equal(fit.labels.max(axis=-1) + 1, fit.n_tables)
 
 
+def _assert_follows(trace, hyperprior, at):
+    """With no data, the share of draws up to a value is the hyperprior's."""
+    below, share = trace <= at, hyperprior.cdf(at)
+    assert ess(below) > 200
+    assert below.mean() == pytest.approx(share, abs=4 * np.sqrt(share * (1 - share) / ess(below)))
+
+
+@pytest.mark.parametrize("weight", [1e-30, 100, 1e250])
+@pytest.mark.parametrize("sequential", [True, False])
+@pytest.mark.parametrize("given", [True, stats.uniform(1, 1)], ids=["default", "uniform"])
+def test_without_data_alpha_follows_its_hyperprior_at_any_size_of_weight(weight, sequential, given):
+    reach = np.tril(np.ones((30, 30)), -1) if sequential else np.ones((30, 30))
+    prior = Prior.from_weights(weight * reach, 1.5)
+    fit = ddcrp.gibbs(prior, KNOWN, np.full(30, np.nan), draws=400, warmup=50, learn_alpha=given, seed=0)
+    hyperprior = stats.expon(scale=0.01) if given is True else given
+    _assert_follows(fit.alpha, hyperprior, hyperprior.median())
+
+
+@dataclass(frozen=True)
+class Heavy(Decay):
+    """A user's own decay, whose weights are over 1."""
+
+    scale: float
+    parameter_name = "scale"
+
+    def log_of_finite(self, d):
+        return np.log(50) - d / self.scale
+
+
+@pytest.mark.parametrize("sequential", [True, False])
+def test_a_decay_with_weights_over_one_is_learned(sequential):
+    prior = Prior(Time(TIMES, sequential), Heavy(2.0), 3.0)
+    fit = ddcrp.gibbs(prior, KNOWN, X, draws=3000, learn_decay=True, seed=0)
+    grids = np.array([3.0]), _grid(stats.loguniform(*fit.learned.decay_range), 1000)
+    _assert_means(fit, _quadrature(lambda d, a: 50 * np.exp(-d / a), sequential, X, _known, *grids))
+
+
+@pytest.mark.parametrize("sequential", [True, False])
+@pytest.mark.parametrize("decay", [Window(3), Logistic(3, softness=0.01)])
+def test_without_data_a_learned_width_visits_the_widths_that_reach_nobody(decay, sequential):
+    prior = Prior(Time(range(30), sequential), decay, 0.01)
+    fit = ddcrp.gibbs(
+        prior, KNOWN, np.full(30, np.nan), draws=2500, learn_alpha=True, learn_decay=True, seed=0
+    )
+    _assert_follows(fit.decay_parameter, stats.loguniform(0.5, 29), 1.0)
+
+
 def _learn(x):
     prior = Prior(Time(np.arange(len(x))), Exponential(5), 1.0)
     fit = ddcrp.gibbs(prior, Gaussian(), x, learn_alpha=True, learn_decay=True, seed=0)

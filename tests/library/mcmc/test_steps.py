@@ -56,13 +56,16 @@ def test_stepping_and_running_agree(decay, sequential):
 def test_walking_by_blocks_makes_the_same_draws_as_walking_every_customer():
     n, start = 400, np.maximum(np.arange(400) - 1, 0)
     prior, x = Prior(Time(np.arange(n), False), Window(9), 0.01), np.random.default_rng(0).normal(size=(n, 4))
-    sampler = ddcrp.Sampler(prior, Gaussian(), x, warmup=0, chains=1, moves="links", start=start, seed=3)
-    run, gates = [], []
-    for _ in range(12):
-        run.append(sampler.advance(1).links[0, 0])
-        gates.append(sampler._chains[0].state.gates)
-    assert sum(spacing > 0 for spacing in gates) > 5
-    assert np.array_equal(_stepped(prior, x, 12, start), run)
+    options = {"warmup": 0, "chains": 1, "moves": "links", "start": start, "seed": 3}
+    by_blocks, in_full = (ddcrp.Sampler(prior, Gaussian(), x, **options) for _ in range(2))
+    blocks = by_blocks._runners[0].sweep.blocks
+    blocks.least_mean_piece = 2
+    in_full._runners[0].sweep.blocks.least_mean_piece = np.inf
+    gates = []
+    for _ in range(40):
+        assert np.array_equal(by_blocks.advance(1).links, in_full.advance(1).links)
+        gates.append(blocks.gates)
+    assert min(gates[1:]) > 0
 
 
 def test_an_impossible_start_is_refused_at_once():

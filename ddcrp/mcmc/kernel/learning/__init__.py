@@ -1,0 +1,1 @@
+"""Moves that change α and the parameter of the decay."""

@@ -1,0 +1,1 @@
+"""The Gibbs step, which changes one link at a time."""

@@ -1,0 +1,1 @@
+"""Moves that change the partition of a sequential prior directly, with its links summed out."""
