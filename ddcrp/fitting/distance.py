@@ -7,7 +7,7 @@ from ddcrp import decays, distances
 from ddcrp._runtime.checks import MAX_CELLS
 from ddcrp.files.errors import bad_cell, listed
 from ddcrp.files.table import Table
-from ddcrp.fitting.choices import Choices
+from ddcrp.fitting.choices import DECAYS, Choices
 from ddcrp.fitting.columns import Columns
 from ddcrp.fitting.times import joined_times
 from ddcrp.weights import runs_on_sums
@@ -75,7 +75,7 @@ def choose_decay(distance: distances.Distance, choices: Choices) -> tuple[decays
     parameter = choices.scale or (neighbourhood if name == "window" else 2 * step)
     if name == "logistic":
         return decays.Logistic(parameter, softness=step), notes
-    return decays.Window(parameter) if name == "window" else decays.Exponential(parameter), notes
+    return DECAYS[name](parameter), notes  # type: ignore[call-arg]
 
 
 def check_pairs(distance: distances.Distance, decay: decays.Decay, most: float, *, learned: bool) -> None:
