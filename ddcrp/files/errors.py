@@ -32,6 +32,19 @@ def quoted(text: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
+    """A count and its noun, for a message.
+
+    Parameters
+    ----------
+    count : int
+    noun : str
+        In the singular. Its plural must add an s.
+
+    Returns
+    -------
+    str
+        For example "1 table" or "1,200 tables".
+    """
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 

@@ -32,7 +32,7 @@ class Arrivals:
 
 
 def arrivals(n: int) -> Arrivals:
-    """A small party takes two frames a customer. A crowd comes in waves."""
+    """When there are few customers, each takes two frames. A crowd comes in waves."""
     order = np.arange(n)
     if n <= ONE_BY_ONE:
         enters, sits = 2 * order + 1, 2 * order + 2

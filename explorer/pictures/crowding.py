@@ -5,7 +5,9 @@ from numpy.typing import ArrayLike
 
 from ddcrp.arrays import Floats
 
-TIER, HIGHEST = 0.45, 0.62  # In a picture whose top is at y = 0.8 or more.
+# In a picture whose top is at y = 0.8 or more.
+TIER = 0.45
+HIGHEST = 0.62
 
 
 def tiers(times: ArrayLike, width: float) -> Floats:

@@ -36,16 +36,19 @@ def log_curves(
     y: tuple[float, float],
 ) -> Picture:
     """The curves run over `grid`, which `label` names, and the slider is `at`."""
-    x, here = np.log10(grid), np.log10(at)
+    x = np.log10(grid)
+    here = np.log10(at)
     layers: list[Layer] = [Lines("slider", [here, here], y, 1.0, dashed=True, colour=MUTED)]
     for turn, curve in enumerate(curves):
-        values, width = np.asarray(curve.values), 1.8 if curve.now is None else 3.5
+        values = np.asarray(curve.values)
+        width = 1.8 if curve.now is None else 3.5
         layers.append(Lines(curve.name, x, values, width, curve.dashed, colour=curve.colour))
         if curve.colour >= 0:  # The curves take turns, so that marks stay apart where they run together.
             marked = slice(turn, None, len(curves))
             layers.append(Dots(f"{curve.name} marks", x[marked], values[marked], 5, colour=curve.colour))
     used = [curve for curve in curves if curve.now is not None]
-    heights, colours = np.array([curve.now for curve in used]), [curve.colour for curve in used]
+    heights = np.array([curve.now for curve in used])
+    colours = [curve.colour for curve in used]
     layers.append(Dots("now", here, heights, 8, colour=colours))
     powers = np.arange(np.ceil(x[0]), np.floor(x[-1]) + 1)
     axis = Axis(label, powers, [power_of_ten(int(p)) if p < -2 else f"{10**p:,g}" for p in powers])

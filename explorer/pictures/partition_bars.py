@@ -38,7 +38,8 @@ def partition_bars(
         *_bars("ddcrp", heights[1], top, 0.02, ACCENT),
         _tables(labels[rows], names, rows == picked),
     ]
-    middle, reach = (len(rows) - 1) / 2, max(len(rows), NARROWEST) / 2
+    middle = (len(rows) - 1) / 2
+    reach = max(len(rows), NARROWEST) / 2
     return Picture(
         "bars",
         title,
@@ -98,7 +99,8 @@ def _tables(partitions: NDArray[np.int64], names: Names, picked: NDArray[np.bool
     columns, tables = np.nonzero(sizes)
     words = [[name for labels in partitions for name in table_names(labels, frame)] for frame in names]
     widths = (0.16 + 0.19 * sizes[columns, tables]) * min(1, len(partitions) / 6)
-    tops, chosen = -LINE * (0.25 + tables), picked[columns]
+    tops = -LINE * (0.25 + tables)
+    chosen = picked[columns]
     return Rects(
         "tables",
         columns - widths / 2,

@@ -41,7 +41,8 @@ def exact_bars(
         for law in (exact.probabilities[None], np.atleast_2d(sampled))
     )
     names = [*(spelled(exact.labels[row]) for row in top), f"{len(exact.labels) - len(top)} others"]
-    y, reach = np.arange(rows), min(1.0, 1.3 * truth.max())
+    y = np.arange(rows)
+    reach = min(1.0, 1.3 * truth.max())
     left, right = (-0.95, 1.8) if rows > 6 else (-0.42, 1.42)
     numbers: dict[str, Any] = {"size": 14, "align": "right"}
     layers: list[Layer] = [

@@ -45,7 +45,8 @@ def restaurant(
     counts = Texts("counts", x, y, value=present, digits=0, size=19, bold=True, room=2.2, colour=INK)
     counts.opacity = present > 0
     guests = Dots("guests", seats.real, seats.imag, 999, 1, names, ring, colour=tables, born=born)
-    guests.enter_x, guests.enter_y = ((np.arange(n) + 0.5) / n - 0.5) * width, height / 2 + 1
+    guests.enter_x = ((np.arange(n) + 0.5) / n - 0.5) * width
+    guests.enter_y = height / 2 + 1
     layers = [tops, counts, guests]
     return Picture(id, title, layers, (-width / 2, width / 2), (-height / 2, height / 2), True, size=size)
 
@@ -98,11 +99,16 @@ def _floor_plan(
 def _rows(spans: Floats, length: float) -> tuple[NDArray[np.complex128], float, float]:
     spots = np.empty(len(spans), dtype=complex)
     ends = np.cumsum(spans)
-    first, width, height = 0, 0.0, 0.0
+    first = 0
+    width = 0.0
+    height = 0.0
     while first < len(spans):
         origin = ends[first] - spans[first]
         row = slice(first, max(first + 1, int(np.searchsorted(ends, origin + length, side="right"))))
-        across, deep = spans[row].sum(), spans[row].max()
+        across = spans[row].sum()
+        deep = spans[row].max()
         spots[row] = ends[row] - origin - spans[row] / 2 - across / 2 - 1j * (height + deep / 2)
-        first, width, height = row.stop, max(width, across), height + deep
+        first = row.stop
+        width = max(width, across)
+        height = height + deep
     return spots + 0.5j * height, width, height

@@ -30,10 +30,8 @@ def seatings(colours: ArrayLike, names: Sequence[str], *, aspect: float) -> Pict
     counts.opacity = counts.opacity * (zoom > LEGIBLE)
     guests.colour = np.asarray(colours)
     vars(guests).update(enter_x=None, enter_y=None)
-    picture.x, picture.y = (
-        (-depths[-1] * aspect / 2, depths[-1] * aspect / 2),
-        (-depths[-1] / 2, depths[-1] / 2),
-    )
+    picture.x = (-depths[-1] * aspect / 2, depths[-1] * aspect / 2)
+    picture.y = (-depths[-1] / 2, depths[-1] / 2)
     return picture
 
 

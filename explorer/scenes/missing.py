@@ -22,7 +22,7 @@ from explorer.scenes.shared.prior_controls import (
     decay_menu,
     parameter_slider,
 )
-from explorer.scenes.shared.timed import Party
+from explorer.scenes.shared.timed_prior import TimedPrior
 from explorer.session.links import link_to
 from explorer.session.visit import Visit
 from explorer.view import Question, Readout, Timeline, View
@@ -61,12 +61,15 @@ class Absence:
 
 
 def view(s: Settings, visit: Visit) -> View:
-    party = Party(s.times, DECAYS[s.decay].make(s.scale), s.alpha)
-    crp, dd = absence(party.crp, s.who), absence(party, s.who)
-    name, others = NAMES[s.who], [NAMES[i] for i in range(s.n) if i != s.who]
+    timed = TimedPrior(s.times, DECAYS[s.decay].make(s.scale), s.alpha)
+    crp = absence(timed.crp, s.who)
+    dd = absence(timed, s.who)
+    name = NAMES[s.who]
+    others = [NAMES[i] for i in range(s.n) if i != s.who]
     early, late = neighbours(s.times, s.who)
     pair = f"{NAMES[early]} with {NAMES[late]}"
-    plain, decayed = crp.together[:, early, late], dd.together[:, early, late]
+    plain = crp.together[:, early, late]
+    decayed = dd.together[:, early, late]
     bars = partition_bars(
         crp.laws,
         dd.laws,
@@ -102,13 +105,15 @@ def view(s: Settings, visit: Visit) -> View:
         readouts=[Readout(f"CRP: {pair}", so_far(plain)), Readout(f"ddCRP: {pair}", so_far(decayed))],
         question=question(),
         results=lambda: results(crp, dd, others),
-        script=lambda: script(party, s.who, others),
+        script=lambda: script(timed, s.who, others),
     )
 
 
-def absence(party: Party, who: int) -> Absence:
-    prior, rest = party.prior, party.at(np.delete(party.times, who)).prior
-    unseen, removed = ddcrp.laws.marginalised(prior, who), ddcrp.laws.removed(prior, who)
+def absence(timed: TimedPrior, who: int) -> Absence:
+    prior = timed.prior
+    rest = timed.at(np.delete(timed.times, who)).prior
+    unseen = ddcrp.laws.marginalised(prior, who)
+    removed = ddcrp.laws.removed(prior, who)
 
     def frames(full: Floats, without: Floats) -> Floats:
         return np.array([full, full, np.insert(np.insert(without, who, 0, axis=0), who, 0, axis=1)])
@@ -128,20 +133,24 @@ def neighbours(times: Sequence[float], who: int) -> tuple[int, int]:
     return queue[place - 1], queue[place]
 
 
-def queue(s: Settings, title: str, story: Absence, colour: int) -> Picture:
+def queue(s: Settings, title: str, away: Absence, colour: int) -> Picture:
     missing = np.arange(s.n) == s.who
-    gone, colours = np.outer([0, 0, 1], missing), np.where(missing, WARM, colour)
+    gone = np.outer([0, 0, 1], missing)
+    colours = np.where(missing, WARM, colour)
     y = tiers(s.times, width=0.5)
     customers = Dots("customers", s.times, y, 18, 0.4, NAMES[: s.n], np.outer([0, 1, 0], missing), gone)
-    customers.colour, customers.opacity, customers.names = colours, 1 - 0.6 * gone, NAMES[: s.n]
-    customers.click, customers.drag = Pick("who"), Move("times", "x")
-    links = possible_links(story.links, colours)
+    customers.colour = colours
+    customers.opacity = 1 - 0.6 * gone
+    customers.names = NAMES[: s.n]
+    customers.click = Pick("who")
+    customers.drag = Move("times", "x")
+    links = possible_links(away.links, colours)
     links.colour = np.where(missing[:, None] | missing, WARM, colour).ravel()
     layers = [links, customers]
     if s.n == 3:
-        apart = story.links * (1 - np.eye(s.n))
+        apart = away.links * (1 - np.eye(s.n))
         links.text = percentages(apart.reshape(len(apart), -1))
-        own = percentages(np.diagonal(story.links, axis1=1, axis2=2))
+        own = percentages(np.diagonal(away.links, axis1=1, axis2=2))
         layers.append(Texts("own", s.times, y, own, size=14, align="left", dx=25, dy=-36))
     hint = "Click a customer to take it away" if colour == MUTED else "Drag a customer in time"
     return Picture(
@@ -175,8 +184,8 @@ def outcome(name: str, pair: str, together: Floats, moved: float) -> str:
 
 @cache
 def question() -> Question:
-    party = Party((1, 2, 3), ddcrp.decays.Window(1.5), 1.0)
-    moved = gap(absence(party, 2).moved[-1])
+    timed = TimedPrior((1, 2, 3), ddcrp.decays.Window(1.5), 1.0)
+    moved = gap(absence(timed, 2).moved[-1])
     return Question(
         "Of three customers, take away the last. Under the ddCRP, do the other two notice?",
         ["Yes", "No"],
@@ -189,14 +198,14 @@ def question() -> Question:
 
 def results(crp: Absence, dd: Absence, others: list[str]) -> pd.DataFrame:
     table = pd.DataFrame(dd.laws[0].labels, columns=[f"table_of_{name}" for name in others])
-    for model, story in (("crp", crp), ("ddcrp", dd)):
-        table[f"{model}_unseen"] = story.laws[0].probabilities
-        table[f"{model}_removed"] = story.laws[-1].probabilities
+    for model, away in (("crp", crp), ("ddcrp", dd)):
+        table[f"{model}_unseen"] = away.laws[0].probabilities
+        table[f"{model}_removed"] = away.laws[-1].probabilities
     return table
 
 
-def script(party: Party, who: int, others: list[str]) -> str:
-    return party.script(f"""missing = {who}
+def script(timed: TimedPrior, who: int, others: list[str]) -> str:
+    return timed.script(f"""missing = {who}
 labels = ddcrp.laws.removed(prior, missing).labels
 results = pd.DataFrame(labels, columns=[f"table_of_{{name}}" for name in {others}])
 for name, model in (("crp", crp), ("ddcrp", prior)):

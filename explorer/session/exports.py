@@ -13,7 +13,7 @@ import segno
 import ddcrp
 from explorer.session.payload import pack
 from explorer.session.player_files import PLOTLY, player_files
-from explorer.view.panels import Chart, Column, Layout, Panel, Row
+from explorer.view.panels import Arrangement, Chart, Column, Panel, Row
 
 # Without it, Excel reads a CSV file in the system's old encoding.
 BYTE_ORDER_MARK = "\ufeff"
@@ -68,7 +68,7 @@ def offline_page(reply: dict[str, Any]) -> str:
     )
 
 
-def panels_of(layout: Layout) -> Iterator[Panel]:
+def panels_of(layout: Arrangement) -> Iterator[Panel]:
     if isinstance(layout, Row | Column):
         for part in layout.panels:
             yield from panels_of(part)

@@ -25,7 +25,7 @@ class Link:
     more: int = 0
     stops: dict[str, int] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)
-    problems: list[str] = field(default_factory=list)
+    damage: list[str] = field(default_factory=list)
 
     def settings(self, kind: type[SceneSettings], changes: dict[str, Any], inputs: Any) -> SceneSettings:
         """The link's settings, after the changes that the user has made since, in order."""
@@ -44,19 +44,19 @@ def read(query: str) -> Link:
     texts = dict(parse_qsl(query, keep_blank_values=True))
     link = Link(scene=texts.pop("scene", None), texts=texts)
     if texts.pop("v", VERSION) != VERSION:
-        link.problems.append("its format (it was made by another version, so the picture may differ)")
+        link.damage.append("its format (it was made by another version, so the picture may differ)")
     for name in ("frame", "more"):
         if (text := texts.pop(name, None)) is None:
             continue
         if text.isdecimal() and len(text) < 8:
             setattr(link, name, int(text))
         else:
-            link.problems.append(f"{name} (it must be a whole number)")
+            link.damage.append(f"{name} (it must be a whole number)")
     if (text := texts.pop("stopped", None)) is not None:
         stops = [_STOP.fullmatch(part) for part in text.split("_")]
         link.stops = {stop[1]: int(stop[2]) for stop in stops if stop}
         if not all(stops):
-            link.problems.append("where its run was stopped")
+            link.damage.append("where its run was stopped")
     return link
 
 

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 # How often a run that waits in a queue checks that it is still wanted.
 _CHECK_SECONDS = 0.2
 # The numbers of two options of glibc's mallopt.
-_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3
+_TRIM_THRESHOLD = -1
+_MMAP_THRESHOLD = -3
 
 
 class Pool:

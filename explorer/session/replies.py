@@ -39,7 +39,7 @@ def find(pages: Sequence[Page], link: links.Link) -> Page:
     for page in pages:
         if link.scene in (page.name, None):
             return page
-    link.problems.append(f"the scene (there is none called {link.scene!r:.40})")
+    link.damage.append(f"the scene (there is none called {link.scene!r:.40})")
     link.texts.clear()
     return pages[0]
 
@@ -50,7 +50,7 @@ def reply(
     link = links.read(request.link)
     page = find(pages, link)
     settings = link.settings(page.load().Settings, dict(request.changes), inputs)
-    problems = link.problems + [f"{name:.40} ({why})" for name, why in settings.refused.items()]
+    damage = link.damage + [f"{name:.40} ({why})" for name, why in settings.refused.items()]
     visit.begin(_orders(request, link))
     content = _content(page, settings, visit, request)
     run = visit.end()
@@ -62,7 +62,7 @@ def reply(
         "palettes": theme.palettes(),
         "link": links.write(page.name, settings, run["more"] if run else 0, visit.stops),
         "frame": link.frame,
-        "damage": problems[:6] if request.opening else [],
+        "damage": damage[:6] if request.opening else [],
         "settings": _describe(settings),
         "run": run,
         **content,

@@ -15,7 +15,8 @@ class Turns:
     """
 
     def __init__(self, places: int, patience: float) -> None:
-        self._places, self._patience = places, patience
+        self._places = places
+        self._patience = patience
         self._tickets = count()
         self._waiting: set[tuple[float, int]] = set()
         self._running: dict[tuple[float, int], float] = {}

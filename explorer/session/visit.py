@@ -112,7 +112,8 @@ class Visit:
 
     def _carried_over(self, name: str, key: Hashable) -> Run[Any] | None:
         """The run of this name, if it still serves. A stop ends with the settings that it was made under."""
-        run, orders = self._runs.get(name), self._orders
+        run = self._runs.get(name)
+        orders = self._orders
         if orders.resume:
             self.stops.pop(name, None)
         elif orders.stop:

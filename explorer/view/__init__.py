@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from explorer.view.controls import Control
 from explorer.view.equations import Equation
-from explorer.view.panels import Layout, Text
+from explorer.view.panels import Arrangement, Text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -68,7 +68,7 @@ class View:
     """
 
     idea: str
-    panels: Layout
+    panels: Arrangement
     about: str = ""
     controls: Sequence[Control] = ()
     timeline: Timeline | None = None

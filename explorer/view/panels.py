@@ -81,14 +81,14 @@ class Note(Panel):
 
 @dataclass
 class Row:
-    panels: Sequence[Layout]
+    panels: Sequence[Arrangement]
     size: float = 1.0
 
 
 @dataclass
 class Column:
-    panels: Sequence[Layout]
+    panels: Sequence[Arrangement]
     size: float = 1.0
 
 
-Layout = Panel | Row | Column
+Arrangement = Panel | Row | Column

@@ -55,7 +55,9 @@ class Setting(Generic[T]):
 
     def number(self, value: Any) -> float:
         try:
-            number, low, high = float(value), self.details["low"], self.details["high"]
+            number = float(value)
+            low = self.details["low"]
+            high = self.details["high"]
         except ValueError:
             raise ValueError("it is not a number") from None
         if not (math.isfinite(number) and low <= number <= high):

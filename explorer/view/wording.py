@@ -19,8 +19,3 @@ def number(value: float) -> str:
 def fixed(value: float, digits: int = 2) -> str:
     """With this many decimals, and a true minus sign."""
     return f"{value:z,.{digits}f}".replace("-", "−").replace("inf", "∞")
-
-
-def counted(count: int, noun: str) -> str:
-    """For example "1 table" or "1,200 tables"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -26,9 +26,9 @@ def table_of(state, who):
     return "".join(name for name, label in zip("ABCDEF", labels, strict=True) if label == labels[who])
 
 
-def check_shot(claims, problem, shot):
-    who, old, new = shot.step.customer, shot.step.cut, shot.step.link
-    before, cut, after = ([*shot.links[:who], j, *shot.links[who + 1 :]] for j in (old, who, new))
+def check_frame(claims, example, frame):
+    who, old, new = frame.step.customer, frame.step.cut, frame.step.link
+    before, cut, after = ([*frame.links[:who], j, *frame.links[who + 1 :]] for j in (old, who, new))
     piece = table_of(cut, who)
     split, merge = piece != table_of(before, who), piece != table_of(after, who)
     cuts = {
@@ -40,7 +40,7 @@ def check_shot(claims, problem, shot):
             not split and row(b) == old != who and named == piece
         ),
         "Weigh. Links go only to earlier customers here, so {} has just one candidate: itself.": lambda a: (
-            problem.sequential and row(a) == who == 0
+            example.sequential and row(a) == who == 0
         ),
         "Weigh. A link within {} changes no table, so its ratio is 1. Any other joins two tables.": (
             lambda named: named == piece
@@ -60,22 +60,22 @@ def check_shot(claims, problem, shot):
             brute.tables(before) == brute.tables(after)
         ),
     }
-    said = gibbs.caption(shot)
-    if shot.phase == "draw":
+    said = gibbs.caption(frame)
+    if frame.phase == "draw":
         opening = f"Draw. {'ABCDEF'[who]} links to {'itself' if new == who else 'ABCDEF'[new]}. "
-        assert shot.links[who] == new
-        claims.check(said.removeprefix(opening), draws, (problem, before, who))
+        assert frame.links[who] == new
+        claims.check(said.removeprefix(opening), draws, (example, before, who))
     else:
-        claims.check(said, cuts, (problem, before, who))
+        claims.check(said, cuts, (example, before, who))
 
 
 def test_scene_7():
     claims = Claims()
     for (preset, start), alpha, seed in itertools.product(gibbs.PRESETS.values(), [0.01, 0.3, 100], range(6)):
-        problem = replace(preset, alpha=alpha)
-        for shot in next(steps.reels(problem, start, seed)).shots:
-            if not gibbs.whole_sweep(shot):
-                check_shot(claims, problem, shot)
+        example = replace(preset, alpha=alpha)
+        for frame in next(steps.sweep_batches(example, start, seed)).frames:
+            if not gibbs.whole_sweep(frame):
+                check_frame(claims, example, frame)
     assert not claims.unmet
 
 
@@ -112,8 +112,8 @@ def test_scene_8():
     for wanted in grid(
         preset=["good", "bad"], alpha=[1e-6, 1e-4, 0.15, 100], moves=["links", "auto"], seed=[0, 1]
     ):
-        problem = replace(convergence.PRESETS[wanted["preset"]], alpha=wanted["alpha"])
-        run = chains.checkpoints(problem, None, wanted["moves"], wanted["seed"])
+        example = replace(convergence.PRESETS[wanted["preset"]], alpha=wanted["alpha"])
+        run = chains.checkpoints(example, None, wanted["moves"], wanted["seed"])
         for point in itertools.islice(run, 20):
             check_checkpoint(claims, point)
     # Chains are fooled only by luck, so that caption has a test of its own.
@@ -130,11 +130,11 @@ def test_scene_8_has_two_likeliest_partitions_that_tie_and_many_seeds_that_stick
     assert any(map(convergence.stuck_in_mirror_images, range(500, 700)))
 
 
-def check_climb(claims, problem, start):
-    found = compare(problem, start, 0)
+def check_climb(claims, example, start):
+    found = compare(example, start, 0)
     climb, exact = found.climb, found.exact.together
     opening, *middle, end = captions(start, found)
-    first = {"prior": brute.link_probabilities(*answers.model(problem)[:2]), "singletons": np.eye(problem.n)}
+    first = {"prior": brute.link_probabilities(*answers.model(example)[:2]), "singletons": np.eye(example.n)}
     np.testing.assert_allclose(
         climb.links[0], first.get(start, climb.links[0].round()), atol=1e-9, err_msg=opening
     )
@@ -150,7 +150,7 @@ def check_climb(claims, problem, start):
             "The ELBO is rising slowly here, but it has further to go.": gained <= 0.02 and left > 0.1,
             "The ELBO has almost stopped.": gained <= 0.02 and left <= 0.1,
         }
-        assert truths[said], (problem, start, iteration)
+        assert truths[said], (example, start, iteration)
 
     def quoted(verdict, a, b, said, truth):
         q, p = climb.together[-1, row(a), row(b)], exact[row(a), row(b)]
@@ -167,7 +167,7 @@ def check_climb(claims, problem, start):
         ),
         "Settled, but {}: q puts P({} with {}) at {}, and the exact answer is {}.": quoted,
     }
-    claims.check(end, forms, (problem, start))
+    claims.check(end, forms, (example, start))
 
 
 def test_scene_9():

@@ -92,21 +92,21 @@ def test_the_script_reproduces_other_settings(link):
 
 @pytest.mark.parametrize("preset", gibbs.PRESETS)
 def test_every_frame_of_a_gibbs_run_shows_the_true_conditional(preset):
-    problem, _ = gibbs.PRESETS[preset]
+    example, _ = gibbs.PRESETS[preset]
     view = shown(gibbs, preset=preset, seed=1)
     states, chances = layer(view, "links", "links").target, layer(view, "working", "chances")
     frames = np.flatnonzero(chances.opacity.any(axis=1))
     assert len(frames) > 90
     for frame in frames:
         who = "ABCDEF".index(view.equation.slots["who"][frame])
-        expected = answers.conditional(problem, states[frame].tolist(), who)
+        expected = answers.conditional(example, states[frame].tolist(), who)
         np.testing.assert_allclose(chances.value[frame], expected, atol=1e-12)
 
 
 def test_a_step_is_named_for_what_it_did_to_the_number_of_tables():
-    problem, start = gibbs.PRESETS["cycle"]
+    example, start = gibbs.PRESETS["cycle"]
     before, seen = list(start), set()
-    for step in itertools.islice(ddcrp.gibbs_steps(*problem.model, start=start, seed=0), 600):
+    for step in itertools.islice(ddcrp.gibbs_steps(*example.model, start=start, seed=0), 600):
         cut = [*before[: step.customer], step.customer, *before[step.customer + 1 :]]
         old, apart, new = (max(links.tables(state)) for state in (before, cut, step.links))
         name = {(1, 0): "Split", (0, 1): "Merge", (1, 1): "Both", (0, 0): "Neither"}[apart - old, apart - new]
@@ -116,11 +116,14 @@ def test_a_step_is_named_for_what_it_did_to_the_number_of_tables():
 
 
 def test_the_film_speeds_up_from_single_steps_to_whole_sweeps_without_a_jolt():
-    film = itertools.islice(steps.reels(*gibbs.PRESETS["split"], seed=0), 3)
-    shots = [steps.opening(gibbs.PRESETS["split"][1]), *(shot for reel in film for shot in reel.shots)]
-    drawn = [k for k, shot in enumerate(shots) if shot.phase == "draw"]
-    strides = np.diff([shots[k].done for k in drawn])
-    a_step = np.diff(np.cumsum(steps.seconds(shots))[drawn]) / strides
+    batches = itertools.islice(steps.sweep_batches(*gibbs.PRESETS["split"], seed=0), 3)
+    frames = [
+        steps.opening(gibbs.PRESETS["split"][1]),
+        *(frame for batch in batches for frame in batch.frames),
+    ]
+    drawn = [k for k, frame in enumerate(frames) if frame.phase == "draw"]
+    strides = np.diff([frames[k].done for k in drawn])
+    a_step = np.diff(np.cumsum(steps.seconds(frames))[drawn]) / strides
     assert (strides[0], strides[-1]) == (1, 6)
     assert np.all(np.diff(strides) >= 0)
     assert np.all((a_step[1:] / a_step[:-1] > 0.5) & (a_step[1:] / a_step[:-1] < 1.0001))
@@ -183,18 +186,18 @@ def test_the_opening_climb_takes_ten_iterations_and_sharpens_the_links():
 
 @pytest.mark.parametrize("start", STARTS)
 def test_the_exact_answers_beside_the_climb_are_brute_force(start):
-    problem = replace(variational.PRESETS["climb"], values=variational.VALUES[2:8])
-    law, log_evidence = links.posterior(*answers.model(problem))
-    found = compare(problem, start, 0)
+    example = replace(variational.PRESETS["climb"], values=variational.VALUES[2:8])
+    law, log_evidence = links.posterior(*answers.model(example))
+    found = compare(example, start, 0)
     assert found.law.log_evidence == pytest.approx(log_evidence)
     np.testing.assert_allclose(found.exact.together, links.coclustering(law), atol=1e-12)
     assert found.climb.elbo.max() < log_evidence
 
 
 def test_gibbs_keeps_the_doubt_that_the_variational_answer_loses():
-    problem, pair = variational.PRESETS["sure"], (2, 4)
-    found = compare(problem, "singletons", 0)
+    example, pair = variational.PRESETS["sure"], (2, 4)
+    found = compare(example, "singletons", 0)
     assert 0.4 < found.exact.together[pair] < 0.6
     assert found.climb.together[-1][pair] > 0.99
     # Four standard errors of a share near one half, at the 100 effective draws that count as converged.
-    assert sampled(problem, 0).together[pair] == pytest.approx(found.exact.together[pair], abs=0.2)
+    assert sampled(example, 0).together[pair] == pytest.approx(found.exact.together[pair], abs=0.2)

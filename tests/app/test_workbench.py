@@ -16,8 +16,8 @@ from explorer.scenes.workbench import Settings, limits, methods, study, view
 from explorer.scenes.workbench.pictures import maps
 from explorer.scenes.workbench.pictures.hues import bold_colours
 from explorer.scenes.workbench.presets import FINDINGS, PRESETS
-from explorer.scenes.workbench.shuffle_verdict import Fitted, noise_of, verdict
 from explorer.scenes.workbench.source import Source
+from explorer.scenes.workbench.tabs.shuffle_verdict import Fitted, noise_of, verdict
 from explorer.scenes.workbench.upload import Upload
 from explorer.session.exports import panels_of
 from explorer.session.payload import pack

@@ -24,23 +24,21 @@ from explorer.scenes.convergence.chains import (
     in_heat_map,
     likeliest,
 )
-from explorer.scenes.convergence.diagnostics import series
+from explorer.scenes.convergence.commentary import caption, live_equation, readouts
+from explorer.scenes.shared.example import Example
 from explorer.scenes.shared.prior_controls import alpha_slider
-from explorer.scenes.shared.small_data import Problem
 from explorer.session.links import link_to
 from explorer.session.visit import Visit
-from explorer.view import Question, Readout, Timeline, Tone, View
+from explorer.view import Question, Timeline, View
 from explorer.view.controls import Hint
-from explorer.view.equations import Equation, equation
 from explorer.view.panels import Column, Picture, Row
 from explorer.view.settings import Choice, SceneSettings, Seed, Toggle
-from explorer.view.wording import counted
 
 SEGMENTS = ddcrp.datasets.segments(200, 4, separation=4, seed=1)
 PRESETS = {
-    "good": Problem((-1.7, -2.4, -1.2, 0.4, 2.3, 1.6), 0.15, 2.0),
-    "bad": Problem((-4.0, -4.0, 0.0, 0.0, 4.0, 4.0), 1e-4, spread=5.0),
-    "large": Problem(tuple(np.ravel(SEGMENTS.x).round(2).tolist()), 0.01, 2.0, spread=5.0),
+    "good": Example((-1.7, -2.4, -1.2, 0.4, 2.3, 1.6), 0.15, 2.0),
+    "bad": Example((-4.0, -4.0, 0.0, 0.0, 4.0, 4.0), 1e-4, spread=5.0),
+    "large": Example(tuple(np.ravel(SEGMENTS.x).round(2).tolist()), 0.01, 2.0, spread=5.0),
 }
 TABS = {"exact": "Against exact", "checks": "Diagnostics", "pairs": "Co-clustering"}
 ABOUT = {
@@ -48,9 +46,7 @@ ABOUT = {
     "checks": "R̂ nears 1 as chains agree. Similar draws are worth less than independent ones.",
     "pairs": "How often does each pair share a table? Every chain should give the same answer.",
 }
-# Chains that pass every check while this far from the exact posterior are stuck in the same place.
-FOOLED = 0.3
-# The sticky problem's two likeliest partitions, and the checkpoint at which "Show me" finds chains in both.
+# The sticky example's two likeliest partitions, and the checkpoint at which "Show me" finds chains in both.
 MIRRORED = np.array([[0, 0, 0, 0, 1, 1], [0, 0, 1, 1, 1, 1]])
 STUCK_FRAME = 10
 
@@ -71,11 +67,13 @@ class Settings(SceneSettings):
 
 
 def view(s: Settings, visit: Visit) -> View:
-    problem, moves = replace(PRESETS[s.preset], alpha=s.alpha), "auto" if s.cure else "links"
-    truth, key = SEGMENTS.truth if s.preset == "large" else None, s.key("tab", "trace")
+    example = replace(PRESETS[s.preset], alpha=s.alpha)
+    moves = "auto" if s.cure else "links"
+    truth = SEGMENTS.truth if s.preset == "large" else None
+    key = s.key("tab", "trace")
     limit = CHECKPOINTS * (3 if truth is None else 2)
     run = visit.stream(
-        "chains", key, lambda: checkpoints(problem, truth, moves, s.seed), steps=CHECKPOINTS, limit=limit
+        "chains", key, lambda: checkpoints(example, truth, moves, s.seed), steps=CHECKPOINTS, limit=limit
     )
     sweeps = np.array([point.sweep for point in run] or [0])
     return View(
@@ -91,7 +89,7 @@ def view(s: Settings, visit: Visit) -> View:
         ],
         tabs="tab",
         panels=Column(
-            [chains_picture(problem.values, run, s.trace, title(s, run)), Row(evidence(s, run, truth))]
+            [chains_picture(example.values, run, s.trace, title(s, run)), Row(evidence(s, run, truth))]
         ),
         timeline=Timeline(
             len(sweeps), np.where(sweeps < 3, 0.7, 0.36), [f"Sweep {k:,}" for k in sweeps], key=key
@@ -102,7 +100,7 @@ def view(s: Settings, visit: Visit) -> View:
         readouts=readouts(run),
         question=visit.compute("question", None, question),
         results=lambda: results(run),
-        script=lambda: script(problem, moves, s.seed, int(sweeps[-1])),
+        script=lambda: script(example, moves, s.seed, int(sweeps[-1])),
     )
 
 
@@ -126,65 +124,6 @@ def evidence(s: Settings, run: list[Checkpoint], truth: np.ndarray | None) -> li
     return diagnostics.coclustering(
         run, run[0].exact.coclustering() if run and run[0].exact else None, "Exact"
     )
-
-
-def caption(point: Checkpoint, trace: str) -> str:
-    found = point.diagnosis
-    if point.sweep == 0:
-        starts = len(np.unique(canonical(point.colours), axis=0))
-        return f"Four chains start from {counted(starts, 'partition')}."
-    if found is None:
-        return f"Warming up. The first {WARMUP} sweeps still remember the start, so they are not counted."
-    if found.converged and found.total_variation > FOOLED:
-        return f"The checks pass, yet the chains are {found.total_variation:.2f} from exact. Run longer."
-    if trace == "n_tables" and count_hides_disagreement(point):
-        count = counted(int(point.traces["n_tables"][0, -1]), "table")
-        return f"Since warm-up, every chain has had {count}. Yet they disagree on who sits together."
-    return found.verdict
-
-
-def count_hides_disagreement(point: Checkpoint) -> bool:
-    """Whether the table count has not varied, though the chains flatly disagree about some pair."""
-    if point.diagnosis is None:
-        return False
-    counts = point.traces["n_tables"][:, WARMUP:]
-    return bool(np.ptp(counts) == 0 and np.ptp(point.diagnosis.together, axis=0).max() > 0.9)
-
-
-def written(values: np.ndarray, form: str) -> list[str]:
-    return ["–" if np.isnan(value) else "∞" if value > 1e6 else format(value, form) for value in values]
-
-
-def live_equation(tab: str, run: list[Checkpoint], sweeps: np.ndarray) -> Equation:
-    draws = [f"{CHAINS * max(0, sweep - WARMUP):,}" for sweep in sweeps]
-    if tab == "exact":
-        return equation(
-            r"\text{Total variation} = \frac12 \sum_z {|P_\text{draws}(z) - P_\text{exact}(z)|} = #distance",
-            distance=written(series(run, lambda d: d.total_variation), ".3f"),
-        )
-    if tab == "pairs":
-        return equation(
-            r"P(i \text{ with } j) \approx \frac{\text{draws that seat them together}}{#draws}", draws=draws
-        )
-    return equation(
-        r"\hat{R} \approx \frac{\text{spread of all chains}}{\text{spread within one}} = #r \qquad"
-        r"\frac{#draws \text{ draws}}{1 + 2 \sum \text{autocorrelations}} = #ess",
-        r=written(series(run, lambda d: d.r_hat), ".2f"),
-        ess=written(series(run, lambda d: d.ess), ",.0f"),
-        draws=draws,
-    )
-
-
-def readouts(run: list[Checkpoint]) -> list[Readout]:
-    states = series(
-        run, lambda d: "No" if not d.converged else "Wrongly" if d.total_variation > FOOLED else "Yes", "–"
-    )
-    tones: dict[str, Tone] = {"Yes": "good", "–": "plain"}
-    return [
-        Readout("Worst R̂", written(series(run, lambda d: d.r_hat), ".2f")),
-        Readout("Effective draws", written(series(run, lambda d: d.ess), ",.0f")),
-        Readout("Converged?", states.tolist(), [tones.get(state, "bad") for state in states]),
-    ]
 
 
 def stuck_in_mirror_images(seed: int) -> bool:
@@ -219,9 +158,9 @@ def results(run: list[Checkpoint]) -> pd.DataFrame:
     return run[-1].diagnosis.summary.reset_index(names="trace")
 
 
-def script(problem: Problem, moves: str, seed: int, sweeps: int) -> str:
+def script(example: Example, moves: str, seed: int, sweeps: int) -> str:
     options = f'warmup={WARMUP}, chains={CHAINS}, moves="{moves}", seed={seed}'
-    return problem.script(f"""sampler = ddcrp.Sampler(prior, likelihood, x, {options})
+    return example.script(f"""sampler = ddcrp.Sampler(prior, likelihood, x, {options})
 sampler.advance({max(sweeps, WARMUP + 1)})
 fit = sampler.result()
 print(fit.verdict)

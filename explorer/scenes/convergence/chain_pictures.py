@@ -14,7 +14,8 @@ from explorer.view.wording import fixed
 # Each chain has a column one unit wide, and the picture is one unit high.
 _LEFTS = np.arange(CHAINS)[:, None] + 0.07
 _WIDTH = 0.84
-_SEATING, _TRACE = (0.49, 0.85), (0.1, 0.35)
+_SEATING = (0.49, 0.85)
+_TRACE = (0.1, 0.35)
 _MOST_POINTS = 220
 _MOST_NAMED = 10
 
@@ -77,7 +78,8 @@ def _traces(run: list[Checkpoint], name: str) -> list[Layer]:
     def across(at: np.ndarray) -> np.ndarray:
         return _LEFTS + _WIDTH * np.log(at) / span
 
-    gap, ticks = np.full((CHAINS, 1), np.nan), 10 ** np.arange(1 + int(span / np.log(10) + 1e-9))
+    gap = np.full((CHAINS, 1), np.nan)
+    ticks = 10 ** np.arange(1 + int(span / np.log(10) + 1e-9))
     born = np.tile(np.append(np.searchsorted(sweeps, shown), 0), CHAINS)
     heads = np.searchsorted(shown, sweeps)
     warm = across(np.array([1, WARMUP]))

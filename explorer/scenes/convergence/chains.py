@@ -11,7 +11,7 @@ import ddcrp
 from ddcrp import diagnostics, summaries
 from ddcrp.partitions import tables
 from explorer.pictures.colours import table_colours
-from explorer.scenes.shared.small_data import Problem
+from explorer.scenes.shared.example import Example
 from explorer.scenes.shared.thinning import spread
 
 CHAINS = 4
@@ -79,14 +79,14 @@ def likeliest(exact: ddcrp.Exact) -> np.ndarray:
     return exact.labels[exact.log_probabilities.round(9).argmax()]
 
 
-def checkpoints(problem: Problem, truth: np.ndarray | None, moves: str, seed: int) -> Iterator[Checkpoint]:
+def checkpoints(example: Example, truth: np.ndarray | None, moves: str, seed: int) -> Iterator[Checkpoint]:
     """Distances are to `truth` if it is given, and otherwise to the exact posterior's likeliest partition."""
-    exact = ddcrp.exact(*problem.model) if truth is None else None
+    exact = ddcrp.exact(*example.model) if truth is None else None
     reference = np.asarray(truth) if exact is None else likeliest(exact)
-    sampler = ddcrp.Sampler(*problem.model, warmup=WARMUP, chains=CHAINS, moves=moves, seed=seed)
+    sampler = ddcrp.Sampler(*example.model, warmup=WARMUP, chains=CHAINS, moves=moves, seed=seed)
     traces = {name: np.empty((CHAINS, 0)) for name in TRACES}
     yield Checkpoint(0, sampler.start, _colours(tables(sampler.start), reference), traces, exact)
-    kept = np.empty((CHAINS, 0, len(in_heat_map(problem.n))), dtype=np.int32)
+    kept = np.empty((CHAINS, 0, len(in_heat_map(example.n))), dtype=np.int32)
     for before, sweep in itertools.pairwise(schedule()):
         batch = sampler.advance(sweep - before)
         distance = summaries.variation_of_information(batch.labels, reference).reshape(CHAINS, -1)
@@ -94,7 +94,7 @@ def checkpoints(problem: Problem, truth: np.ndarray | None, moves: str, seed: in
         traces = {name: np.hstack([trace, latest[name]]) for name, trace in traces.items()}
         diagnosis = None
         if sweep > WARMUP:
-            kept = np.hstack([kept, batch.labels[:, :, in_heat_map(problem.n)]])
+            kept = np.hstack([kept, batch.labels[:, :, in_heat_map(example.n)]])
             diagnosis = _diagnose(sampler.result(), traces, kept, exact)
         yield Checkpoint(
             sweep, batch.links[:, -1], _colours(batch.labels[:, -1], reference), traces, exact, diagnosis

@@ -111,7 +111,8 @@ def _autocorrelation(run: list[Checkpoint], trace: str) -> Picture:
         Lines("curves", np.tile(np.arange(LAGS + 2), CHAINS), y, 1.6, colour=ACCENT, opacity=0.7),
         Texts("flat", LAGS, 0.8, notes, size=14, align="right", colour=WARM),
     ]
-    lags, heights = Axis("lag, in sweeps", range(0, LAGS + 1, 10)), Axis(ticks=[0, 0.5, 1])
+    lags = Axis("lag, in sweeps", range(0, LAGS + 1, 10))
+    heights = Axis(ticks=[0, 0.5, 1])
     return Picture(
         "autocorrelation",
         "Autocorrelation",

@@ -28,7 +28,9 @@ from explorer.view.panels import Column, Picture, Row
 from explorer.view.settings import Edits, Integer, SceneSettings, Seed
 from explorer.view.wording import number
 
-MOST_IN_A_ROW, LANES, CROWD = 60, 12, 500
+MOST_IN_A_ROW = 60
+LANES = 12
+CROWD = 500
 MOST_FOR_PAIRS = 300  # Co-clustering takes an N × N matrix, which past this would slow the sliders.
 
 
@@ -43,11 +45,14 @@ class Settings(SceneSettings):
 
 
 def view(s: Settings, visit: Visit) -> View:
-    family, names = FAMILIES[s.decay], customer_names(s.n)
+    family = FAMILIES[s.decay]
+    names = customer_names(s.n)
     times = s.moved.over(np.arange(1.0, s.n + 1))
     prior = ddcrp.Prior(Time(times), family.make(s.a), s.alpha)
-    draws, drawn = prior.sample(many(s.n), seed=s.seed), milestones(s.n)
-    counts, law = draws.n_tables, laws.table_count(prior)
+    draws = prior.sample(many(s.n), seed=s.seed)
+    drawn = milestones(s.n)
+    counts = draws.n_tables
+    law = laws.table_count(prior)
     colours = np.array([table_colours(labels) for labels in draws.labels[drawn - 1]])
     together = laws.coclustering(prior)[s.who] if s.n <= MOST_FOR_PAIRS else None
     chosen = np.arange(s.n) == s.who
@@ -104,8 +109,11 @@ def milestones(n: int) -> Ints:
 
 def graph(times: Floats, links: Ints, colours: Longs, names: list[str], chosen: Flags) -> Picture:
     arrows, dots = link_graph(times, links, colours, names)
-    dots.ring, dots.click, dots.drag = chosen, Pick("who"), Move("moved", "x")
-    hint, y = "Click a customer, or drag it in time", (-0.55, 0.8)
+    dots.ring = chosen
+    dots.click = Pick("who")
+    dots.drag = Move("moved", "x")
+    hint = "Click a customer, or drag it in time"
+    y = (-0.55, 0.8)
     if len(times) > MOST_IN_A_ROW:
         lanes = canonical(colours) % LANES
         dots.y = 0.6 - (lanes + 0.5) / (lanes.max(axis=1, keepdims=True) + 1) * 1.1
@@ -121,7 +129,8 @@ def graph(times: Floats, links: Ints, colours: Longs, names: list[str], chosen: 
 
 
 def caption(prior: ddcrp.Prior, times: Floats, who: int, together: Floats | None, names: list[str]) -> str:
-    name, allowed = names[who], prior.log_weight_row(who) > -np.inf
+    name = names[who]
+    allowed = prior.log_weight_row(who) > -np.inf
     subject = f"Customer {name}" if name.isdigit() else name
     if allowed.sum() == 1:
         cause = "Nobody came before" if times.argmin() == who else "The window reaches nobody from"

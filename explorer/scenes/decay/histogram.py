@@ -22,7 +22,8 @@ def histogram(id: str, title: str, counts: Counts, law: Floats, drawn: Counts) -
     low, high = _span(counts, law)
     width = -(-(high - low + 1) // MOST_BARS)
     firsts = np.arange(low, high + 1, width)
-    bars, centres = (counts - low) // width, firsts + (width - 1) / 2
+    bars = (counts - low) // width
+    centres = firsts + (width - 1) / 2
     shares = np.array([np.bincount(bars[:k], minlength=len(firsts)) for k in drawn]) / len(counts)
     exact = np.add.reduceat(law[: firsts[-1] + width], firsts)
     shade = np.where(np.arange(len(firsts)) == bars[drawn - 1, None], 1.0, 0.45)
@@ -37,7 +38,8 @@ def histogram(id: str, title: str, counts: Counts, law: Floats, drawn: Counts) -
         Lines("law", centres, exact, 1.5),
         Dots("exact", centres, exact, 3.6, 0.3 * width, names=names),
     ]
-    x, y = (low - margin, firsts[-1] + width - 1 + margin), (0, 1.08 * max(exact.max(), shares.max()))
+    x = (low - margin, firsts[-1] + width - 1 + margin)
+    y = (0, 1.08 * max(exact.max(), shares.max()))
     axis = Axis(ticks=firsts) if len(firsts) <= 13 else Axis()
     return Picture(
         id, title, layers, x, y, x_axis=axis, y_axis=Axis(), legend={"Draws": ACCENT, "Exact": INK}

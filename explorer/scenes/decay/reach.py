@@ -22,7 +22,7 @@ TIE = 1e-9  # Of customers at one time, each comes this long after the one befor
 
 
 def time_line(n: int) -> tuple[float, float]:
-    """The x range for times from 1 to n, widened for a tiny party and for the names of rows of numbers."""
+    """The x range for times 1 to n, widened for very few customers and for the names of rows of numbers."""
     margin = 0.6 + max(0, 6 - n) / 2
     return 1 - margin - (0.075 * max(n, 6) if n <= MOST_LABELS else 0), n + margin
 
@@ -30,13 +30,14 @@ def time_line(n: int) -> tuple[float, float]:
 def reach(
     prior: ddcrp.Prior, times: Floats, who: int, together: Floats | None, names: Sequence[str]
 ) -> Picture:
-    """A small party keeps the link graph's x axis. For a crowd, it zooms in on what `who` can reach."""
+    """A few customers keep the link graph's x axis. For a crowd, it zooms in on what `who` can reach."""
     links = prior.link_probabilities(who)
     shown, x = _in_view(times, who, np.maximum(links, 0 if together is None else together))
     own = shown == who
     times = times + TIE * (np.arange(len(times)) - who)
     across = _stretched(times[shown], x)
-    at, heights = across(times[shown]), links[shown]
+    at = across(times[shown])
+    heights = links[shown]
     bars = Rects("links", at - 0.24, 0, at + 0.24, heights, colour=np.where(own, INK, ACCENT))
     bars.names = [f"P({names[who]} → {names[j]}) = {number(links[j])}" for j in shown.tolist()]
     bars.click = Pick("who", shown)

@@ -8,6 +8,7 @@ import pandas as pd
 import ddcrp
 from ddcrp.arrays import Floats, Longs
 from explorer.pictures.link_graph import customer_names
+from explorer.pictures.ticks import round_step
 from explorer.pictures.trading import hoppers
 from explorer.scenes.exchangeability.settings import TABLES, Settings, decay_controls, next_shuffle
 from explorer.view import Readout, Timeline, View
@@ -22,7 +23,7 @@ from explorer.view.wording import fixed
 
 SHUFFLES = 40
 MARKED = range(0, SHUFFLES + 1, 10)
-STEPS = [digit * 10**power for power in range(7) for digit in (1, 2, 5)]  # Between ticks.
+
 MOST_IN_A_ROW = 30  # Beyond this, each table gets a lane of its own.
 MOST_TO_CLICK = 60  # Beyond this, customers are too small to aim at.
 
@@ -32,7 +33,7 @@ def view(s: Settings) -> View:
     orders = np.array([np.arange(s.crowd), *(rng.permutation(s.crowd) for _ in range(SHUFFLES))])
     labels = np.array(s.seating, dtype=np.int64)
     crp, dd = (
-        ddcrp.exchangeability.permuted_log_probs(p.prior, labels, orders) for p in (s.party.crp, s.party)
+        ddcrp.exchangeability.permuted_log_probs(p.prior, labels, orders) for p in (s.timed.crp, s.timed)
     )
     steps = ["First order", *(f"Shuffle {k} of {SHUFFLES}" for k in range(1, SHUFFLES + 1))]
     return View(
@@ -62,9 +63,12 @@ def view(s: Settings) -> View:
 
 def queue(orders: Longs, labels: Longs) -> Picture:
     n = len(labels)
-    customers, hint = hoppers(orders + 1, customer_names(n), labels), ""
+    customers = hoppers(orders + 1, customer_names(n), labels)
+    hint = ""
     if n > MOST_IN_A_ROW:
-        customers.y, customers.radius, customers.fit = 0.6 * (1 - labels), np.clip(400 / n, 4, 12), None
+        customers.y = 0.6 * (1 - labels)
+        customers.radius = np.clip(400 / n, 4, 12)
+        customers.fit = None
     if n <= MOST_TO_CLICK:
         customers.click = Pick("seating", (labels + np.eye(n, dtype=np.int64)) % TABLES)
         hint = "Click a customer to move it to the next table"
@@ -76,11 +80,12 @@ def plot(crp: Floats, dd: Floats) -> Picture:
     """Probabilities by their power of ten. Those that are zero get a line of their own at the bottom."""
     powers = np.array([crp, dd]) / math.log(10)
     possible = powers[np.isfinite(powers)]
-    step = next(step for step in STEPS if 5 * step >= np.ptp(possible))
+    step = int(round_step(max(1, np.ptp(possible) / 5)))
     ticks = step * np.arange(math.floor(possible.min() / step), math.ceil(possible.max() / step) + 1)
     names = [*map(power_of_ten, ticks.tolist())]
     if np.isinf(powers).any():
-        ticks, names = np.array([ticks[0] - step, *ticks]), ["0", *names]
+        ticks = np.array([ticks[0] - step, *ticks])
+        names = ["0", *names]
     heights = np.maximum(powers, ticks[0])
     return Picture(
         "spread",
@@ -116,7 +121,7 @@ def verdict(first: float, now: float) -> str:
 
 
 def script(s: Settings, labels: Longs) -> str:
-    return s.party.script(f"""labels = {labels.tolist()}
+    return s.timed.script(f"""labels = {labels.tolist()}
 rng = np.random.default_rng({s.shuffle})
 orders = [np.arange(prior.n), *(rng.permutation(prior.n) for _ in range({SHUFFLES}))]
 results = pd.DataFrame({{"shuffle": range(len(orders))}})

@@ -4,7 +4,7 @@ from functools import cache
 
 import ddcrp
 from explorer.scenes.exchangeability.settings import Settings
-from explorer.scenes.shared.timed import Party
+from explorer.scenes.shared.timed_prior import TimedPrior
 from explorer.session.links import link_to
 from explorer.view import Question
 from explorer.view.chances import chance
@@ -12,7 +12,7 @@ from explorer.view.chances import chance
 
 @cache
 def question() -> Question:
-    prior = Party((1, 2, 3, 4), ddcrp.decays.Exponential(1.0), 1.0).prior
+    prior = TimedPrior((1, 2, 3, 4), ddcrp.decays.Exponential(1.0), 1.0).prior
     usual, narrow = ddcrp.exchangeability.total_variation_curve(prior, [0, 2, 1, 3], [1.0, 0.1])
     return Question(
         "Narrow the decay's scale from 1 to 0.1. Does swapping B and C cause more total variation, or less?",

@@ -9,7 +9,7 @@ from explorer.pictures.possible_links import possible_links
 from explorer.pictures.trading import Swap, hoppers
 from explorer.scenes.exchangeability.settings import Settings, before_and_after, decay_controls
 from explorer.scenes.exchangeability.trade import NAMES, results
-from explorer.scenes.shared.timed import Party
+from explorer.scenes.shared.timed_prior import TimedPrior
 from explorer.view import Readout, View
 from explorer.view.chances import chance, gap, partition_name
 from explorer.view.equations import equation
@@ -21,9 +21,10 @@ from explorer.view.theme import INK, MUTED
 def view(s: Settings) -> View:
     orders = np.array([np.arange(4), np.arange(4), s.order])
     names = [[NAMES[i] for i in np.argsort(order)] for order in orders]
-    crp, dd = ([renamed(party, order) for order in orders] for party in (s.party.crp, s.party))
+    crp, dd = ([renamed(timed, order) for order in orders] for timed in (s.timed.crp, s.timed))
     labels = dd[0].labels[s.partition]
-    old, new = partition_name(labels, names[0]), partition_name(labels, names[-1])
+    old = partition_name(labels, names[0])
+    new = partition_name(labels, names[-1])
     chances = np.array([law.probabilities[s.partition] for law in dd])
     bars = partition_bars(crp, dd, names, "All 15 partitions", picked=s.partition, size=1.5)
     return View(
@@ -61,23 +62,25 @@ def trade(s: Settings, old: str, new: str) -> list[str]:
     ]
 
 
-def renamed(party: Party, order: Longs) -> ddcrp.Exact:
+def renamed(timed: TimedPrior, order: Longs) -> ddcrp.Exact:
     """The law worked out afresh with customer `order[i]` as row i, and listed by the people, as before."""
-    law = ddcrp.exact(party.at(np.array(party.times)[order]).prior)
+    law = ddcrp.exact(timed.at(np.array(timed.times)[order]).prior)
     return ddcrp.Exact(law.n, law.log_probabilities[law.index(law.labels[:, order])])
 
 
 def queue(s: Settings, places: Longs, labels: Longs) -> Picture:
     people = Dots("customers", places[0], 0, 22, 0.42, colour=labels)
     tags = hoppers(places, NAMES, INK, id="tags")
-    tags.radius, tags.hollow, tags.drag = 13, 1, Swap("times")
-    layers = [possible_links([s.party.prior.link_probabilities()], MUTED), people, tags]
+    tags.radius = 13
+    tags.hollow = 1
+    tags.drag = Swap("times")
+    layers = [possible_links([s.timed.prior.link_probabilities()], MUTED), people, tags]
     hint = "Drag a name onto another customer"
     return Picture("queue", "Possible links", layers, (0.4, 4.6), (-0.75, 1), hint=hint)
 
 
 def script(s: Settings) -> str:
-    return s.party.script(f"""order = np.array({s.order.tolist()})  # customer order[i] takes the i-th name
+    return s.timed.script(f"""order = np.array({s.order.tolist()})  # customer order[i] takes the i-th name
 labels = ddcrp.exact(prior).labels
 results = pd.DataFrame(labels, columns=[f"table_of_{{name}}" for name in "ABCD"])
 for name, model in (("crp", crp), ("ddcrp", prior)):

@@ -14,18 +14,19 @@ from explorer.scenes.shared.prior_controls import (
     decay_menu,
     parameter_slider,
 )
-from explorer.scenes.shared.timed import Party
+from explorer.scenes.shared.timed_prior import TimedPrior
 from explorer.view import Timeline
 from explorer.view.controls import Button, Control, Inline
 from explorer.view.settings import Choice, Integer, Numbers, SceneSettings, Seed
 
-NARROWEST, WIDEST = 0.05, 200
+NARROWEST = 0.05
+WIDEST = 200
 TWO_PAIRS = 3  # The row of (AB, CD) in a law of four customers.
 TABLES = 3
 
 
 class Times(Numbers):
-    """A permutation of four customers or of `n`. It is kept while a tab shows a party of the other size."""
+    """A permutation of four customers or of `n`. It is kept while a tab shows the other number."""
 
     def __init__(self) -> None:
         super().__init__("Times", first_times, 1, ddcrp.exchangeability.MAX_SEARCH)
@@ -40,7 +41,7 @@ class Times(Numbers):
         return times
 
 
-class Seating(Numbers):
+class TableNumbers(Numbers):
     def check(self, value: object) -> tuple[float, ...]:
         tables = super().check(value)
         if not all(table.is_integer() for table in tables):
@@ -48,7 +49,7 @@ class Seating(Numbers):
         return tables
 
 
-def party_size(s: "Settings") -> int:
+def customer_count(s: "Settings") -> int:
     return s.n if s.tab == "size" else 4
 
 
@@ -58,10 +59,10 @@ def searched_family(s: "Settings") -> Family:
 
 def first_times(s: "Settings") -> Longs:
     """The times before any dragging: the worst order, a shuffle, or the middle two swapped."""
-    n = party_size(s)
+    n = customer_count(s)
     if s.searched:
         scale, alpha = s.searched
-        return 1 + worst(Party(tuple(range(1, n + 1)), searched_family(s).make(scale), alpha)).order
+        return 1 + worst(TimedPrior(tuple(range(1, n + 1)), searched_family(s).make(scale), alpha)).order
     order = np.arange(n)
     if s.shuffle:
         rng = np.random.default_rng(s.shuffle)
@@ -105,19 +106,21 @@ class Settings(SceneSettings):
         {"neighbours": "Neighbours", "apart": "Every third"},
         resets=["seating"],
     )
-    seating = Seating("Tables", first_seating, 0, TABLES - 1, count=lambda s: s.crowd)
+    seating = TableNumbers("Tables", first_seating, 0, TABLES - 1, count=lambda s: s.crowd)
 
     @property
-    def party(self) -> Party:
+    def timed(self) -> TimedPrior:
         """The customers before they trade."""
-        n = self.crowd if self.tab == "many" else party_size(self)
-        return Party(tuple(range(1, n + 1)), DECAYS[self.decay].make(self.scale), self.alpha)
+        n = self.crowd if self.tab == "many" else customer_count(self)
+        return TimedPrior(tuple(range(1, n + 1)), DECAYS[self.decay].make(self.scale), self.alpha)
 
     @property
     def new_times(self) -> Longs:
         """Each customer's time after the trade."""
         return (
-            np.array(self.times, dtype=np.int64) if len(self.times) == party_size(self) else first_times(self)
+            np.array(self.times, dtype=np.int64)
+            if len(self.times) == customer_count(self)
+            else first_times(self)
         )
 
     @property
@@ -134,12 +137,12 @@ class Settings(SceneSettings):
         searched_here = (
             self.searched == (self.scale, self.alpha) and searched_family(self) is DECAYS[self.decay]
         )
-        return searched_here and np.array_equal(self.order, worst(self.party).order)
+        return searched_here and np.array_equal(self.order, worst(self.timed).order)
 
 
 @lru_cache(maxsize=256)
-def worst(party: Party) -> ddcrp.exchangeability.Violation:
-    return ddcrp.exchangeability.worst_permutation(party.prior)
+def worst(timed: TimedPrior) -> ddcrp.exchangeability.Violation:
+    return ddcrp.exchangeability.worst_permutation(timed.prior)
 
 
 def order_controls(s: Settings) -> list[Control]:

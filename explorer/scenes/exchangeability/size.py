@@ -11,6 +11,7 @@ from ddcrp.arrays import Floats
 from explorer.pictures.curves import Curve, log_curves
 from explorer.pictures.link_graph import customer_names
 from explorer.pictures.possible_links import possible_links
+from explorer.pictures.ticks import round_step
 from explorer.pictures.trading import Swap, hoppers, time_axis
 from explorer.scenes.exchangeability.settings import (
     NARROWEST,
@@ -22,7 +23,7 @@ from explorer.scenes.exchangeability.settings import (
 )
 from explorer.scenes.exchangeability.trade import other_orders, who_moves
 from explorer.scenes.shared.decays import DECAYS
-from explorer.scenes.shared.timed import Party
+from explorer.scenes.shared.timed_prior import TimedPrior
 from explorer.view import Readout, View
 from explorer.view.chances import chance, gap
 from explorer.view.equations import equation
@@ -37,10 +38,11 @@ STEPS = np.array([NARROWEST, *np.add.outer(np.arange(1, 7), [0, 1e-6]).ravel(), 
 
 
 def view(s: Settings) -> View:
-    prior = s.party.prior
+    prior = s.timed.prior
     law = ddcrp.exact(prior)
     moved = ddcrp.exchangeability.total_variation(prior, s.order)
-    alone, from_crp = law.probabilities[-1], law.total_variation(ddcrp.exact(s.party.crp.prior))
+    alone = law.probabilities[-1]
+    from_crp = law.total_variation(ddcrp.exact(s.timed.crp.prior))
     scales, distances = curve(s.decay, s.alpha, tuple(s.order.tolist()))
     return View(
         idea="The change vanishes at both ends: everyone alone at one, the CRP at the other.",
@@ -65,17 +67,21 @@ def view(s: Settings) -> View:
 @lru_cache(maxsize=256)
 def curve(decay: str, alpha: float, order: tuple[int, ...]) -> tuple[Floats, Floats]:
     scales = STEPS if decay == "window" else STOPS
-    prior = Party(tuple(range(len(order))), DECAYS[decay].make(1.0), alpha).prior
+    prior = TimedPrior(tuple(range(len(order))), DECAYS[decay].make(1.0), alpha).prior
     return scales, ddcrp.exchangeability.total_variation_curve(prior, order, scales)
 
 
 def queue(s: Settings) -> Picture:
-    parties = [s.party, s.party, s.party.at(s.new_times)]
-    times = np.array([party.times for party in parties])
+    timed_by_frame = [s.timed, s.timed, s.timed.at(s.new_times)]
+    times = np.array([timed.times for timed in timed_by_frame])
     movers = times[0] != times[-1]
     customers = hoppers(times, customer_names(s.n), np.where(movers, ACCENT, MUTED))
-    customers.drag, customers.ring = Swap("times"), np.outer([0, 1, 0], movers)
-    layers = [possible_links([party.prior.link_probabilities() for party in parties], MUTED), customers]
+    customers.drag = Swap("times")
+    customers.ring = np.outer([0, 1, 0], movers)
+    layers = [
+        possible_links([timed.prior.link_probabilities() for timed in timed_by_frame], MUTED),
+        customers,
+    ]
     hint = "Drag a customer onto another to swap them"
     return Picture(
         "queue", "Possible links", layers, (0.4, s.n + 0.6), (-0.8, 1), x_axis=time_axis(s.n), hint=hint
@@ -83,8 +89,11 @@ def queue(s: Settings) -> Picture:
 
 
 def plot(s: Settings, scales: Floats, distances: Floats, moved: float) -> Picture:
-    x, here, stops = np.log10(scales), np.log10(s.scale), np.log10(STOPS)
-    top, parameter = 1.5 * max(distances.max(), moved, 0.01), DECAYS[s.decay].parameter
+    x = np.log10(scales)
+    here = np.log10(s.scale)
+    stops = np.log10(STOPS)
+    top = 1.5 * max(distances.max(), moved, 0.01)
+    parameter = DECAYS[s.decay].parameter
     half = (stops[-1] - stops[0]) / (len(stops) - 1) / 2
     strips = Rects("scales", stops - half, 0, stops + half, top, 0, click=Pick("scale", STOPS))
     strips.names = [f"{parameter} {stop:g}" for stop in STOPS]
@@ -103,7 +112,7 @@ def plot(s: Settings, scales: Floats, distances: Floats, moved: float) -> Pictur
 
 def grid_up_to(height: float) -> Axis:
     """Grid lines that stop short of the words at the top."""
-    step = next(step for step in (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5) if 3 * step >= height)
+    step = round_step(max(0.005, height / 3))
     return Axis(ticks=np.arange(0, height, step))
 
 
@@ -123,7 +132,7 @@ def meaning(s: Settings, moved: float, alone: float, from_crp: float) -> str:
         return (
             "Self-links outweigh the rest, so nearly everyone sits alone. That looks the same in any order."
         )
-    if from_crp < 0.05 and s.party.decay(s.n - 1) > 0.9:
+    if from_crp < 0.05 and s.timed.decay(s.n - 1) > 0.9:
         return "The weights are nearly equal, so this is nearly the CRP, which is exchangeable."
     if gap(moved) == "0":
         return f"No probability has moved. {other_orders(s)}"
@@ -136,7 +145,7 @@ def meaning(s: Settings, moved: float, alone: float, from_crp: float) -> str:
 
 
 def script(s: Settings, scales: Floats) -> str:
-    return s.party.script(f"""order = np.array({s.order.tolist()})  # i takes the time of order[i]
+    return s.timed.script(f"""order = np.array({s.order.tolist()})  # i takes the time of order[i]
 parameters = {scales.tolist()}
 curve = ddcrp.exchangeability.total_variation_curve(prior, order, parameters)
 results = pd.DataFrame({{"parameter": parameters, "total_variation": curve}})""")

@@ -18,7 +18,7 @@ from explorer.scenes.exchangeability.settings import (
     order_controls,
     worst,
 )
-from explorer.scenes.shared.timed import Party
+from explorer.scenes.shared.timed_prior import TimedPrior
 from explorer.view import Readout, View
 from explorer.view.chances import chance, gap, partition_name, so_far
 from explorer.view.equations import equation
@@ -31,16 +31,17 @@ BELOW = 58  # Pixels from a customer to its factor, which clears its self-link.
 
 
 def view(s: Settings) -> View:
-    parties = [s.party, s.party, s.party.at(s.new_times)]
-    crp, dd = [ddcrp.exact(p.crp.prior) for p in parties], [ddcrp.exact(p.prior) for p in parties]
+    timed_by_frame = [s.timed, s.timed, s.timed.at(s.new_times)]
+    crp = [ddcrp.exact(p.crp.prior) for p in timed_by_frame]
+    dd = [ddcrp.exact(p.prior) for p in timed_by_frame]
     labels = dd[0].labels[s.partition]
     tables = partition_name(labels, NAMES)
     name = f"({tables})"
     plain, decayed = (np.array([law.probabilities[s.partition] for law in laws]) for laws in (crp, dd))
     moved = [dd[0].total_variation(law) for law in dd]
     workings = [
-        working("crp", "CRP", [party.crp for party in parties], labels, plain),
-        working("ddcrp", "ddCRP", parties, labels, decayed),
+        working("crp", "CRP", [timed.crp for timed in timed_by_frame], labels, plain),
+        working("ddcrp", "ddCRP", timed_by_frame, labels, decayed),
     ]
     bars = partition_bars(crp, dd, [NAMES], "All 15 partitions", picked=s.partition, size=1.5)
     return View(
@@ -68,16 +69,20 @@ def view(s: Settings) -> View:
     )
 
 
-def working(id: str, title: str, parties: Sequence[Party], labels: Longs, totals: Floats) -> Picture:
+def working(
+    id: str, title: str, timed_by_frame: Sequence[TimedPrior], labels: Longs, totals: Floats
+) -> Picture:
     """The links that make the partition, with each customer's factor of its probability beneath."""
-    times = np.array([party.times for party in parties])
-    chances = np.array([ddcrp.laws.seating_links(party.prior, labels) for party in parties])
+    times = np.array([timed.times for timed in timed_by_frame])
+    chances = np.array([ddcrp.laws.seating_links(timed.prior, labels) for timed in timed_by_frame])
     customers = hoppers(times, NAMES, labels)
     customers.drag = Swap("times")
     customers.ring = np.outer([0, 1, 0], times[0] != times[-1])
-    slots, colour = np.arange(1, 5), MUTED if id == "crp" else ACCENT
+    slots = np.arange(1, 5)
+    colour = MUTED if id == "crp" else ACCENT
     factors = np.take_along_axis(chances.sum(axis=2), np.argsort(times), axis=1)
-    words, products = [[*map(chance, frame)] for frame in factors], [[chance(p)] for p in totals]
+    words = [[*map(chance, frame)] for frame in factors]
+    products = [[chance(p)] for p in totals]
     layers = [
         possible_links(chances, labels),
         Texts("time", 5.1, 0, "time →", size=14, colour=MUTED),
@@ -100,14 +105,15 @@ def who_moves(s: Settings) -> str:
 
 def other_orders(s: Settings) -> str:
     """One permutation that changes nothing does not make a law exchangeable."""
-    most = gap(worst(s.party).total_variation)
+    most = gap(worst(s.timed).total_variation)
     if most == "0":
         return "With these settings, no permutation changes the ddCRP's law."
     return f"But another permutation changes the ddCRP's law, by a total variation of {most}."
 
 
 def outcome(s: Settings, name: str, chances: Floats, moved: float) -> str:
-    before, after = chances[0], chances[-1]
+    before = chances[0]
+    after = chances[-1]
     if s.nobody_moves:
         return "Nobody has moved. Shuffle, or drag a customer onto another."
     if gap(moved) == "0":
@@ -125,12 +131,13 @@ def outcome(s: Settings, name: str, chances: Floats, moved: float) -> str:
 def results(crp: Sequence[ddcrp.Exact], dd: Sequence[ddcrp.Exact]) -> pd.DataFrame:
     table = pd.DataFrame(dd[0].labels, columns=[f"table_of_{name}" for name in NAMES])
     for model, laws in (("crp", crp), ("ddcrp", dd)):
-        table[f"{model}_before"], table[f"{model}_after"] = laws[0].probabilities, laws[-1].probabilities
+        table[f"{model}_before"] = laws[0].probabilities
+        table[f"{model}_after"] = laws[-1].probabilities
     return table
 
 
 def script(s: Settings) -> str:
-    return s.party.script(f"""order = np.array({s.order.tolist()})  # i takes the time of order[i]
+    return s.timed.script(f"""order = np.array({s.order.tolist()})  # i takes the time of order[i]
 results = pd.DataFrame(ddcrp.exact(prior).labels, columns=[f"table_of_{{name}}" for name in "ABCD"])
 for name, model in (("crp", crp), ("ddcrp", prior)):
     results[f"{{name}}_before"] = ddcrp.exact(model).probabilities

@@ -11,9 +11,9 @@ from ddcrp.partitions import tables
 from explorer.pictures.link_graph import customer_names
 from explorer.pictures.posterior import exact_bars
 from explorer.scenes.gibbs.pictures import REACH, Working, links_picture, working, working_picture
-from explorer.scenes.gibbs.steps import Shot, opening, outcome, reels, seconds, stride
+from explorer.scenes.gibbs.steps import Frame, opening, outcome, seconds, stride, sweep_batches
+from explorer.scenes.shared.example import Example
 from explorer.scenes.shared.prior_controls import alpha_slider, draw_or_undo
-from explorer.scenes.shared.small_data import Problem
 from explorer.session.links import link_to
 from explorer.session.visit import Visit
 from explorer.view import Question, Readout, Timeline, View
@@ -22,11 +22,11 @@ from explorer.view.equations import Equation, equation
 from explorer.view.panels import Column, Picture, Row
 from explorer.view.settings import Choice, Edits, SceneSettings, Seed
 
-# Each problem with the links that its chain starts from, which settle what the first cut does.
+# Each example with the links that its chain starts from, which settle what the first cut does.
 PRESETS = {
-    "split": (Problem((1.2, 2.3, -1.3, -2.2, 0.6, 1.9), 0.3, 3.0, sequential=False), (2, 0, 3, 3, 5, 5)),
-    "cycle": (Problem((2.4, 0.3, -1.4, -2.3, 1.9, 0.7), 0.3, 3.0, sequential=False), (1, 4, 3, 3, 0, 4)),
-    "sequential": (Problem((-1.9, -0.9, 2.2, 1.2, -1.5, 1.8), 0.3, 3.0), (0, 0, 1, 2, 3, 4)),
+    "split": (Example((1.2, 2.3, -1.3, -2.2, 0.6, 1.9), 0.3, 3.0, sequential=False), (2, 0, 3, 3, 5, 5)),
+    "cycle": (Example((2.4, 0.3, -1.4, -2.3, 1.9, 0.7), 0.3, 3.0, sequential=False), (1, 4, 3, 3, 0, 4)),
+    "sequential": (Example((-1.9, -0.9, 2.2, 1.2, -1.5, 1.8), 0.3, 3.0), (0, 0, 1, 2, 3, 4)),
 }
 NAMES = customer_names(6)
 FIRST_CUT = 1  # The frame after the start.
@@ -46,11 +46,11 @@ class Settings(SceneSettings):
 
 def view(s: Settings, visit: Visit) -> View:
     preset, start = PRESETS[s.preset]
-    problem = replace(preset, alpha=s.alpha, values=tuple(s.moved.over(preset.values).tolist()))
-    film = visit.stream("steps", s.key(), lambda: reels(problem, start, s.seed), steps=6, limit=24)
-    shots = [opening(start), *(shot for reel in film for shot in reel.shots)]
-    steps = [step for reel in film for step in reel.steps]
-    work = working(shots, np.exp(problem.prior.log_weight_row(0)))
+    example = replace(preset, alpha=s.alpha, values=tuple(s.moved.over(preset.values).tolist()))
+    batches = visit.stream("steps", s.key(), lambda: sweep_batches(example, start, s.seed), steps=6, limit=24)
+    frames = [opening(start), *(frame for batch in batches for frame in batch.frames)]
+    steps = [step for batch in batches for step in batch.steps]
+    work = working(frames, np.exp(example.prior.log_weight_row(0)))
     return View(
         idea="Cut one link, weigh every place it could go, and draw it again. Then repeat.",
         about="Now each customer has a value, and a table's values are alike.\n"
@@ -59,71 +59,73 @@ def view(s: Settings, visit: Visit) -> View:
         controls=["preset", "alpha", draw_or_undo("moved", s.moved)],
         panels=Row(
             [
-                Column([links_picture(problem.values, shots, work), working_picture(work)], size=2.15),
-                posterior(film[0].exact if film else None, shots),
+                Column([links_picture(example.values, frames, work), working_picture(work)], size=2.15),
+                posterior(batches[0].exact if batches else None, frames),
             ]
         ),
         timeline=Timeline(
-            len(shots), seconds(shots), [label(shot) for shot in shots], key=(s.preset, s.seed)
+            len(frames), seconds(frames), [label(frame) for frame in frames], key=(s.preset, s.seed)
         ),
-        caption=[caption(shot) for shot in shots],
+        caption=[caption(frame) for frame in frames],
         equation=live_equation(work),
         readouts=[
             Readout(
-                "Split or merge?", [outcome(x.step) if x.step and x.phase == "draw" else "–" for x in shots]
+                "Split or merge?", [outcome(x.step) if x.step and x.phase == "draw" else "–" for x in frames]
             ),
-            Readout("Tables", [str(len(set(shot.colours.tolist()))) for shot in shots]),
+            Readout("Tables", [str(len(set(frame.colours.tolist()))) for frame in frames]),
         ],
         question=question(),
         results=lambda: results(steps),
-        script=lambda: script(problem, start, s.seed, len(steps)),
+        script=lambda: script(example, start, s.seed, len(steps)),
     )
 
 
-def posterior(exact: ddcrp.Exact | None, shots: list[Shot]) -> Picture:
+def posterior(exact: ddcrp.Exact | None, frames: list[Frame]) -> Picture:
     if exact is None:
         return exact_bars(None, [], 10)
-    visited = [np.zeros(len(exact.labels)) if shot.visited is None else shot.visited for shot in shots]
-    return exact_bars(exact, visited, 10, now=exact.index(np.array([shot.colours for shot in shots])))
+    visited = [np.zeros(len(exact.labels)) if frame.visited is None else frame.visited for frame in frames]
+    return exact_bars(exact, visited, 10, now=exact.index(np.array([frame.colours for frame in frames])))
 
 
-def whole_sweep(shot: Shot) -> bool:
-    return stride(shot.done, len(NAMES)) == len(NAMES)
+def whole_sweep(frame: Frame) -> bool:
+    return stride(frame.done, len(NAMES)) == len(NAMES)
 
 
-def label(shot: Shot) -> str:
-    if whole_sweep(shot):
-        return f"Sweep {shot.done // len(NAMES)}"
-    return f"Step {shot.done + (shot.phase != 'draw')}: {shot.phase}" if shot.step else "Start"
+def label(frame: Frame) -> str:
+    if whole_sweep(frame):
+        return f"Sweep {frame.done // len(NAMES)}"
+    return f"Step {frame.done + (frame.phase != 'draw')}: {frame.phase}" if frame.step else "Start"
 
 
-def caption(shot: Shot) -> str:
-    step = shot.step
+def caption(frame: Frame) -> str:
+    step = frame.step
     if step is None:
         return "The chain starts from these links. Each customer takes a turn, and A goes first."
-    if whole_sweep(shot):
+    if whole_sweep(frame):
         return "Now a sweep at a time. Each partition's share of visits nears its exact probability."
-    who, old, new = NAMES[step.customer], NAMES[step.cut], NAMES[step.link]
+    who = NAMES[step.customer]
+    old = NAMES[step.cut]
+    new = NAMES[step.link]
     piece = "".join(NAMES[i] for i in step.piece)
-    if shot.phase == "cut":
+    if frame.phase == "cut":
         if step.split:
             return f"Cut. {who} drops its link to {old}, and {piece} splits from the table."
         if old == who:
             return f"Cut. {who} drops its self-link, which splits nothing."
         return f"Cut. {who} drops its link to {old}, which was on a cycle: {piece} still hangs together."
-    if shot.phase == "weigh":
+    if frame.phase == "weigh":
         if np.count_nonzero(step.weights) == 1:
             return f"Weigh. Links go only to earlier customers here, so {who} has just one candidate: itself."
         return (
             f"Weigh. A link within {piece} changes no table, so its ratio is 1. Any other joins two tables."
         )
-    return f"Draw. {who} links to {'itself' if new == who else new}. {what_happened(step, piece, shot)}"
+    return f"Draw. {who} links to {'itself' if new == who else new}. {what_happened(step, piece, frame)}"
 
 
-def what_happened(step: ddcrp.GibbsStep, piece: str, shot: Shot) -> str:
-    joined = "".join(NAMES[i] for i in np.flatnonzero(shot.pieces == shot.pieces[step.link]))
+def what_happened(step: ddcrp.GibbsStep, piece: str, frame: Frame) -> str:
+    joined = "".join(NAMES[i] for i in np.flatnonzero(frame.pieces == frame.pieces[step.link]))
     if step.split and step.merge:
-        back = shot.pieces[step.link] == shot.pieces[step.cut]
+        back = frame.pieces[step.link] == frame.pieces[step.cut]
         return f"A split, then a merge: {piece} {'goes back to' if back else 'moves over to'} {joined}."
     if step.split:
         return f"A split: {piece} is now a table of its own."
@@ -171,9 +173,9 @@ def results(steps: list[ddcrp.GibbsStep]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["customer", "cut", "link", "probability", "split", "merge"])
 
 
-def script(problem: Problem, start: tuple[int, ...], seed: int, count: int) -> str:
+def script(example: Example, start: tuple[int, ...], seed: int, count: int) -> str:
     options = f"start={list(start)}, seed={seed}"
-    return problem.script(f"""chain = ddcrp.gibbs_steps(prior, likelihood, x, {options})
+    return example.script(f"""chain = ddcrp.gibbs_steps(prior, likelihood, x, {options})
 steps = [next(chain) for _ in range({count})]
 rows = [(s.customer, s.cut, s.link, s.probabilities[s.link], s.split, s.merge) for s in steps]
 results = pd.DataFrame(rows, columns=["customer", "cut", "link", "probability", "split", "merge"])""")

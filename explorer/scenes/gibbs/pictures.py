@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.pictures.link_graph import customer_names
 from explorer.pictures.posterior import customers
-from explorer.scenes.gibbs.steps import Shot
+from explorer.scenes.gibbs.steps import Frame
 from explorer.view.chances import chance
 from explorer.view.handles import Move
 from explorer.view.marks import Arrows, Dots, Layer, Lines, Rects, Texts
@@ -36,43 +36,46 @@ class Working(NamedTuple):
         return np.isin(self.phase, ["weigh", "draw"])
 
 
-def working(shots: list[Shot], first_weights: np.ndarray) -> Working:
+def working(frames: list[Frame], first_weights: np.ndarray) -> Working:
     """Before the first step, only the first customer's prior weights are known."""
 
-    def row(shot: Shot) -> tuple[object, ...]:
-        step = shot.step
+    def row(frame: Frame) -> tuple[object, ...]:
+        step = frame.step
         if step is None:
-            return shot.phase, 0, 0, shot.colours, first_weights, 0 * first_weights, 0 * first_weights
-        focus = step.link if shot.phase == "draw" else step.probabilities.argmax()
+            return frame.phase, 0, 0, frame.colours, first_weights, 0 * first_weights, 0 * first_weights
+        focus = step.link if frame.phase == "draw" else step.probabilities.argmax()
         return (
-            shot.phase,
+            frame.phase,
             step.customer,
             focus,
-            shot.pieces,
+            frame.pieces,
             step.weights,
             np.exp(step.log_ratios),
             step.probabilities,
         )
 
-    return Working(*map(np.array, zip(*map(row, shots), strict=True)))
+    return Working(*map(np.array, zip(*map(row, frames), strict=True)))
 
 
-def links_picture(values: Sequence[float], shots: list[Shot], work: Working) -> Picture:
-    n, colours = len(values), np.array([shot.colours for shot in shots])
+def links_picture(values: Sequence[float], frames: list[Frame], work: Working) -> Picture:
+    n = len(values)
+    colours = np.array([frame.colours for frame in frames])
     active = (np.arange(n) == work.who[:, None]) & (work.phase != "start")[:, None]
     weighing = (work.phase == "weigh")[:, None] & (work.weights > 0)
     dots = customers(values, colours)
-    dots.ring, dots.drag = active, Move("moved", "y")
+    dots.ring = active
+    dots.drag = Move("moved", "y")
     options = Arrows(
         "options", "customers", np.arange(n), work.who[:, None], colour=MUTED, head=False, bend=_BEND
     )
-    options.width, options.opacity = 1 + 7 * work.probabilities, 0.45 * weighing
-    links = np.array([shot.links for shot in shots])
+    options.width = 1 + 7 * work.probabilities
+    options.opacity = 0.45 * weighing
+    links = np.array([frame.links for frame in frames])
     arrows = Arrows("links", "customers", links, width=2.4 + 1.4 * active, colour=colours, bend=_BEND)
     return Picture(
         "links",
         "Links",
-        [*_value_axis(n), _ghost(shots, work), options, arrows, dots],
+        [*_value_axis(n), _ghost(frames, work), options, arrows, dots],
         (_LEFT, n - 0.5),
         (-REACH - 0.5, REACH + 1.1),
         hint="Time runs left to right. Drag a customer up or down.",
@@ -80,9 +83,9 @@ def links_picture(values: Sequence[float], shots: list[Shot], work: Working) -> 
     )
 
 
-def _ghost(shots: list[Shot], work: Working) -> Arrows:
+def _ghost(frames: list[Frame], work: Working) -> Arrows:
     """Where the link was, while it is being cut."""
-    old = np.array([[shot.step.cut if shot.step else -1] for shot in shots])
+    old = np.array([[frame.step.cut if frame.step else -1] for frame in frames])
     cutting = (work.phase == "cut")[:, None]
     return Arrows(
         "cut", "customers", old, work.who[:, None], bend=_BEND, dashed=True, colour=BAD, opacity=0.7 * cutting
@@ -101,7 +104,8 @@ def _value_axis(n: int) -> list[Layer]:
 
 def working_picture(work: Working) -> Picture:
     n = work.weights.shape[1]
-    x, names = np.arange(n), customer_names(n)
+    x = np.arange(n)
+    names = customer_names(n)
     known = work.weighed[:, None] & (work.weights > 0)
     drawn = (work.phase == "draw")[:, None]
     chosen = drawn & (x == work.focus[:, None])
@@ -139,7 +143,8 @@ def working_picture(work: Working) -> Picture:
 
 def _cells(id: str, y: float, values: np.ndarray, known: np.ndarray, colours: np.ndarray) -> Rects:
     """A row of numbers, each shaded by its share of the row's largest."""
-    x, shown = np.arange(values.shape[1]), values * known
+    x = np.arange(values.shape[1])
+    shown = values * known
     shade = 0.05 + 0.35 * shown / np.maximum(shown.max(axis=1, keepdims=True), 1e-300)
     rows = zip(values.tolist(), known.tolist(), strict=True)
     text = [[chance(value) if seen else "" for value, seen in zip(*row, strict=True)] for row in rows]

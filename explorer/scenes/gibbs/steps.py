@@ -1,4 +1,4 @@
-"""One chain as a film: each step in three shots at first, then a shot a step, and at last a shot a sweep."""
+"""One chain as frames. At first a step takes three frames, then one, and at last a whole sweep takes one."""
 
 import itertools
 from collections.abc import Iterator
@@ -10,16 +10,16 @@ import numpy as np
 import ddcrp
 from ddcrp.partitions import tables
 from explorer.pictures.colours import table_colours
-from explorer.scenes.shared.small_data import Problem
+from explorer.scenes.shared.example import Example
 
 Phase = Literal["start", "cut", "weigh", "draw"]
 
 SLOW_SWEEPS = 3
-SWEEPS_A_REEL = 10
+SWEEPS_A_BATCH = 10
 
 
 @dataclass(frozen=True)
-class Shot:
+class Frame:
     """The state after `done` steps, at one `phase` of `step`. A link that is cut is −1.
 
     `pieces` is the colours just after the cut. `visited` is the share of the steps so far that ended in each
@@ -36,53 +36,59 @@ class Shot:
 
 
 @dataclass(frozen=True)
-class Reel:
-    """The next `SWEEPS_A_REEL` sweeps: every step, and the shots that show them."""
+class SweepBatch:
+    """The next `SWEEPS_A_BATCH` sweeps: every step, and the frames that show them."""
 
     exact: ddcrp.Exact
     steps: list[ddcrp.GibbsStep]
-    shots: list[Shot]
+    frames: list[Frame]
 
 
-def opening(start: tuple[int, ...]) -> Shot:
+def opening(start: tuple[int, ...]) -> Frame:
     colours = table_colours(tables(start))
-    return Shot("start", 0, np.array(start), colours, colours)
+    return Frame("start", 0, np.array(start), colours, colours)
 
 
-def reels(problem: Problem, start: tuple[int, ...], seed: int) -> Iterator[Reel]:
-    exact = ddcrp.exact(*problem.model)
-    chain = ddcrp.gibbs_steps(*problem.model, start=start, seed=seed)
-    last, visits = opening(start), np.zeros(len(exact.labels))
+def sweep_batches(example: Example, start: tuple[int, ...], seed: int) -> Iterator[SweepBatch]:
+    exact = ddcrp.exact(*example.model)
+    chain = ddcrp.gibbs_steps(*example.model, start=start, seed=seed)
+    last = opening(start)
+    visits = np.zeros(len(exact.labels))
     while True:
-        steps, shots = list(itertools.islice(chain, SWEEPS_A_REEL * problem.n)), []
+        steps = list(itertools.islice(chain, SWEEPS_A_BATCH * example.n))
+        frames = []
         for step, partition in zip(steps, exact.index([step.labels for step in steps]), strict=True):
             visits[partition] += 1
-            cut, done = _cut(last, step), last.done + 1
+            cut = _cut(last, step)
+            done = last.done + 1
             colours = table_colours(step.labels, cut.colours)
-            last = Shot("draw", done, step.links, colours, cut.colours, step, visits / done)
-            if done <= SLOW_SWEEPS * problem.n:
-                shots += [cut, replace(cut, phase="weigh")]
-            if done % stride(done, problem.n) == 0:
-                shots.append(last)
-        yield Reel(exact, steps, shots)
+            last = Frame("draw", done, step.links, colours, cut.colours, step, visits / done)
+            if done <= SLOW_SWEEPS * example.n:
+                frames += [cut, replace(cut, phase="weigh")]
+            if done % stride(done, example.n) == 0:
+                frames.append(last)
+        yield SweepBatch(exact, steps, frames)
 
 
-def _cut(before: Shot, step: ddcrp.GibbsStep) -> Shot:
-    links, pieces = before.links.copy(), before.colours.copy()
-    links[step.customer], pieces[step.piece] = -1, -1
+def _cut(before: Frame, step: ddcrp.GibbsStep) -> Frame:
+    links = before.links.copy()
+    pieces = before.colours.copy()
+    links[step.customer] = -1
+    pieces[step.piece] = -1
     colours = table_colours(pieces, before.colours)
     return replace(before, phase="cut", links=links, colours=colours, pieces=colours, step=step)
 
 
 def stride(done: int, n: int) -> int:
-    """How many steps one shot covers. It divides a sweep evenly, and grows until it is a whole one."""
+    """How many steps one frame covers. It divides a sweep evenly, and grows until it is a whole one."""
     most = max(1, (done - 1) // n + 1 - 2 * SLOW_SWEEPS)
     return max(size for size in range(1, n + 1) if n % size == 0 and size <= most)
 
 
-def seconds(shots: list[Shot]) -> np.ndarray:
-    """The time to reach each shot. After the first few, each step is a tenth quicker than the last."""
-    done, slow = np.array([shot.done for shot in shots]), SLOW_SWEEPS * len(shots[0].links)
+def seconds(frames: list[Frame]) -> np.ndarray:
+    """The time to reach each frame. After the first few, each step is a tenth quicker than the last."""
+    done = np.array([frame.done for frame in frames])
+    slow = SLOW_SWEEPS * len(frames[0].links)
     a_step = np.maximum(5.4 * 0.9 ** np.maximum(done - 3, 0), 0.035)
     return a_step * np.where(done <= slow, 1 / 3, np.diff(done, prepend=0))
 

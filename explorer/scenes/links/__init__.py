@@ -43,20 +43,21 @@ def view(s: Settings, visit: Visit) -> View:
     prior = ddcrp.Prior.crp(s.n, s.alpha)
     moves = {int(i): int(j) for i, j in s.moved if j <= i < s.n}
     links, colours = redirect(prior.sample(1, seed=s.seed).links[0], moves)
-    story, names = arrivals(s.n), customer_names(s.n)
-    seated = story.seated()
+    schedule = arrivals(s.n)
+    names = customer_names(s.n)
+    seated = schedule.seated()
     opened = np.concatenate([[0], np.cumsum(links == np.arange(s.n))])[seated]
-    chances = [prior.link_probabilities(int(i)) for i in story.customer]
+    chances = [prior.link_probabilities(int(i)) for i in schedule.customer]
     listable = 1 < s.n <= MOST_LISTED
     ways = every_way(prior) if s.ways and listable else None
-    said = captions(story, links, names, moves)
+    said = captions(schedule, links, names, moves)
     readouts = [Readout("Tables", [str(count) for count in opened])]
-    above = graph(story, links, colours, names, chances)
+    above = graph(schedule, links, colours, names, chances)
     if ways is None:
-        below = restaurant(colours, names, born=story.sits, aspect=4.6)
+        below = restaurant(colours, names, born=schedule.sits, aspect=4.6)
     else:
         above.y = (-0.9, 1)  # The picture is lower now, and its self-links need the same room.
-        below = ways_picture(ways, links, drawn_by=story.sits[-1])
+        below = ways_picture(ways, links, drawn_by=schedule.sits[-1])
         said[-1] = one_table_caption(ways)
         readouts.append(Readout("P(one table)", chance(ways.chance_of_one_table)))
     return View(
@@ -67,13 +68,13 @@ def view(s: Settings, visit: Visit) -> View:
         controls=["n", "alpha", draw_or_undo("moved", moves), *(["ways"] if listable else [])],
         panels=Column([above, below]),
         timeline=Timeline(
-            story.frames,
-            seconds=np.where(story.choosing, 0.7, 0.9 if story.choosing.any() else 0.25),
+            schedule.frames,
+            seconds=np.where(schedule.choosing, 0.7, 0.9 if schedule.choosing.any() else 0.25),
             labels=[f"{count} of {s.n} seated" for count in seated],
             key=s.seed,
         ),
         caption=said,
-        equation=link_chances(story, names, chances),
+        equation=link_chances(schedule, names, chances),
         readouts=readouts,
         question=question(),
         results=lambda: pd.DataFrame({"customer": range(s.n), "link": links, "table": tables(links)}),
@@ -89,46 +90,49 @@ def redirect(drawn: Ints, moves: dict[int, int]) -> tuple[Ints, Ints]:
     return history[-1], table_colours(tables(history))[-1]
 
 
-def graph(story: Arrivals, links: Ints, colours: Ints, names: list[str], chances: list[Floats]) -> Picture:
+def graph(schedule: Arrivals, links: Ints, colours: Ints, names: list[str], chances: list[Floats]) -> Picture:
     n = len(links)
     arrows, dots = link_graph(np.arange(n), links, colours, names)
-    arrows.born, dots.born = story.sits, story.enters
+    arrows.born = schedule.sits
+    dots.born = schedule.enters
     dots.drag = Relink("moved", links, earlier=True)
     layers = [arrows, dots]
-    if story.choosing.any():
-        undecided = np.arange(story.frames)[:, None] < story.sits
+    if schedule.choosing.any():
+        undecided = np.arange(schedule.frames)[:, None] < schedule.sits
         dots.colour = np.where(undecided, MUTED, colours)
-        options = Arrows("options", "customers", np.arange(n), story.customer[:, None], colour=MUTED)
-        options.width, options.opacity = (
-            1 + 5 * np.array(chances),
-            0.5 * story.choosing[:, None] * np.sign(chances),
-        )
-        options.arch, options.loop_angle, options.head = True, -90, False
+        options = Arrows("options", "customers", np.arange(n), schedule.customer[:, None], colour=MUTED)
+        options.width = 1 + 5 * np.array(chances)
+        options.opacity = 0.5 * schedule.choosing[:, None] * np.sign(chances)
+        options.arch = True
+        options.loop_angle = -90
+        options.head = False
         waiting = replace(dots, id="waiting", colour=FAINT, hollow=1, born=None, drag=None, names=None)
-        waiting.text, waiting.opacity = None, np.arange(story.frames)[:, None] < story.enters
+        waiting.text = None
+        waiting.opacity = np.arange(schedule.frames)[:, None] < schedule.enters
         layers = [waiting, options, *layers]
     hint = "Drag an arrow to an earlier customer, or back to its owner"
     return Picture("graph", "Links", layers, (-0.6, n - 0.4), (-0.36, 1), hint=hint, size=1.08)
 
 
-def link_chances(story: Arrivals, names: list[str], chances: list[Floats]) -> Equation:
+def link_chances(schedule: Arrivals, names: list[str], chances: list[Floats]) -> Equation:
     own = r"P(#who \to \text{itself}) = \frac{\alpha}{\alpha + #earlier} = #own"
     each = r"P(#who \to \text{each earlier one}) = \frac{1}{\alpha + #earlier} = #each"
     return equation(
         rf"{own} \qquad {each}" if len(names) > 1 else own,
-        who=[names[i] for i in story.customer],
-        earlier=[str(i) for i in story.customer],
-        own=[f"{p[i]:#.3g}" for p, i in zip(chances, story.customer, strict=True)],
+        who=[names[i] for i in schedule.customer],
+        earlier=[str(i) for i in schedule.customer],
+        own=[f"{p[i]:#.3g}" for p, i in zip(chances, schedule.customer, strict=True)],
         each=[
             f"{p[0]:#.3g}" if i else "(nobody is earlier)"
-            for p, i in zip(chances, story.customer, strict=True)
+            for p, i in zip(chances, schedule.customer, strict=True)
         ],
     )
 
 
-def captions(story: Arrivals, links: Ints, names: list[str], moves: dict[int, int]) -> list[str]:
+def captions(schedule: Arrivals, links: Ints, names: list[str], moves: dict[int, int]) -> list[str]:
     def caption(i: int, choosing: bool) -> str:
-        who, target = names[i], names[links[i]]
+        who = names[i]
+        target = names[links[i]]
         if choosing and i == 0:
             return f"{who} arrives first, and can only link to itself."
         if choosing:
@@ -137,7 +141,9 @@ def captions(story: Arrivals, links: Ints, names: list[str], moves: dict[int, in
             return f"{who} links to itself, which opens a new table."
         return f"{who} links to {target}, and so sits wherever {target} sits."
 
-    middle = [caption(i, choosing) for i, choosing in zip(story.customer, story.choosing, strict=True)][1:-1]
+    middle = [caption(i, choosing) for i, choosing in zip(schedule.customer, schedule.choosing, strict=True)][
+        1:-1
+    ]
     end = "Now drag an arrow. Wherever its customer goes, everyone whose links lead to it goes too."
     if moves:
         i = next(reversed(moves))

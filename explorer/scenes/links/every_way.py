@@ -37,7 +37,7 @@ def every_way(prior: ddcrp.Prior) -> Ways:
     """For a prior in which each customer may link to itself or to any customer before it."""
     links = np.array(list(itertools.product(*(range(i + 1) for i in range(prior.n)))))
     links = links[np.argsort(tables(links).max(axis=1), kind="stable")]
-    return Ways(links, prior.link_probabilities()[np.arange(prior.n), links].prod(axis=1))
+    return Ways(links, np.exp([prior.log_prob(way) for way in links]))
 
 
 def ways_picture(ways: Ways, drawn: Longs, drawn_by: int) -> Picture:

@@ -7,15 +7,17 @@ import ddcrp
 from ddcrp.decays import Window
 from explorer.scenes.problems.problem import NAMES, Problem, joined, listed, pick, some_alpha
 from explorer.scenes.problems.sketch import Sketch
-from explorer.scenes.shared.timed import Party
+from explorer.scenes.shared.timed_prior import TimedPrior
 from explorer.view.chances import chance, partition_name
 from explorer.view.theme import MUTED
 
 
 def gibbs_step(rng: Generator) -> Problem:
-    weights, alpha = rng.integers(1, 5, 3).tolist(), some_alpha(rng)
+    weights = rng.integers(1, 5, 3).tolist()
+    alpha = some_alpha(rng)
     pair, single = rng.choice([0.25, 0.5, 2.0, 3.0, 4.0], 2, replace=False).tolist()
-    scores, who = [weights[0] * pair, weights[1] * pair, weights[2] * single], int(rng.integers(3))
+    scores = [weights[0] * pair, weights[1] * pair, weights[2] * single]
+    who = int(rng.integers(3))
     matrix = [[0] * 4] * 3 + [[*scores, 0]]
     return Problem(
         "One Gibbs step",
@@ -35,7 +37,8 @@ def convergence(rng: Generator) -> Problem:
     law = ddcrp.exact(ddcrp.Prior.crp(3, alpha))
     first, second = np.sort(rng.choice(len(law.labels), 2, replace=False))
     visits = int(rng.integers(1, 10))
-    stuck, counts = law.labels[[first, second]], [10 * visits, 100 - 10 * visits]
+    stuck = law.labels[[first, second]]
+    counts = [10 * visits, 100 - 10 * visits]
     one, other = (partition_name(labels, NAMES) for labels in stuck)
     draws = np.repeat(stuck, counts, axis=0)
     shares = {1.0: f"{counts[0]} draws", 5.0: f"{counts[1]} draws"}
@@ -73,9 +76,11 @@ def soft_links(rng: Generator) -> Problem:
 def words(rng: Generator) -> Problem:
     vocabulary = ["tea", "rice", "soup", "fish"]
     text = rng.choice(vocabulary, 6).tolist()
-    word, width, alpha = pick(rng, text), pick(rng, [2.5, 3.5, 4.5]), some_alpha(rng)
+    word = pick(rng, text)
+    width = pick(rng, [2.5, 3.5, 4.5])
+    alpha = some_alpha(rng)
     base = dict.fromkeys(vocabulary, 1 / len(vocabulary))
-    weights = Party(tuple(range(len(text) + 1)), Window(width), alpha).prior.weights()[-1, :-1]
+    weights = TimedPrior(tuple(range(len(text) + 1)), Window(width), alpha).prior.weights()[-1, :-1]
     copies = weights[np.array(text) == word].sum()
     return Problem(
         "Words",

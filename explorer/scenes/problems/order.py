@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 import ddcrp
 from ddcrp.decays import Exponential, Window
-from explorer.scenes.problems.problem import NAMES, Problem, described, joined, pick, some_party
+from explorer.scenes.problems.problem import NAMES, Problem, described, joined, pick, some_timed_prior
 from explorer.scenes.problems.sketch import in_time
 from explorer.view.chances import chance, partition_name
 from explorer.view.theme import MUTED, WARM
@@ -21,33 +21,36 @@ SWAPS = [
 
 
 def swap(rng: Generator) -> Problem:
-    party, (labels, i, j) = some_party(rng, 4, Exponential(pick(rng, [3, 4, 5]))), pick(rng, SWAPS)
+    timed = some_timed_prior(rng, 4, Exponential(pick(rng, [3, 4, 5])))
+    labels, i, j = pick(rng, SWAPS)
     order = np.arange(4)
     order[[i, j]] = j, i
-    after = party.at(np.array(party.times)[order]).prior
-    before = np.exp(party.prior.partition_log_prob(labels))
+    after = timed.at(np.array(timed.times)[order]).prior
+    before = np.exp(timed.prior.partition_log_prob(labels))
     return Problem(
         "Exchangeability",
-        f"{described(party)} The partition ({partition_name(labels, NAMES)}) has probability "
+        f"{described(timed)} The partition ({partition_name(labels, NAMES)}) has probability "
         f"{chance(before)}. What is it after {NAMES[i]} and {NAMES[j]} swap times?",
         np.exp(after.partition_log_prob(labels)),
         f"In their new order, the customers' factors are "
         f"{joined(ddcrp.laws.seating_links(after, labels).sum(axis=1)[order], '×')}.",
-        f"ddcrp.exchangeability.permuted_law({party.code}, {order.tolist()}).probability({labels})",
-        in_time(party.times, labels),
+        f"ddcrp.exchangeability.permuted_law({timed.code}, {order.tolist()}).probability({labels})",
+        in_time(timed.times, labels),
     )
 
 
 def missing(rng: Generator) -> Problem:
-    party = some_party(rng, 3, pick(rng, [None, Window(2.5)]))
-    unseen, removed = ddcrp.laws.marginalised(party.prior, 1), ddcrp.laws.removed(party.prior, 1)
-    there, gone = unseen.probabilities[0], removed.probabilities[0]
+    timed = some_timed_prior(rng, 3, pick(rng, [None, Window(2.5)]))
+    unseen = ddcrp.laws.marginalised(timed.prior, 1)
+    removed = ddcrp.laws.removed(timed.prior, 1)
+    there = unseen.probabilities[0]
+    gone = removed.probabilities[0]
     return Problem(
         "The missing customer",
-        f"{described(party)} By how much does the probability that A and C share a table "
+        f"{described(timed)} By how much does the probability that A and C share a table "
         "fall if B never comes?",
         round(there - gone, 12),
         f"With B it is {chance(there)}, directly or through B. Without B it is {chance(gone)}.",
-        f"ddcrp.laws.marginalised({party.code}, 1).total_variation(ddcrp.laws.removed({party.code}, 1))",
-        in_time(party.times, [MUTED, WARM, MUTED]),
+        f"ddcrp.laws.marginalised({timed.code}, 1).total_variation(ddcrp.laws.removed({timed.code}, 1))",
+        in_time(timed.times, [MUTED, WARM, MUTED]),
     )

@@ -15,10 +15,10 @@ from explorer.scenes.problems.problem import (
     listed,
     pick,
     some_alpha,
-    some_party,
+    some_timed_prior,
 )
 from explorer.scenes.problems.sketch import Sketch, in_time
-from explorer.scenes.shared.timed import Party
+from explorer.scenes.shared.timed_prior import TimedPrior
 from explorer.view.chances import chance, partition_name
 from explorer.view.theme import ACCENT, MUTED
 
@@ -28,7 +28,8 @@ def moved_arrow(rng: Generator) -> Problem:
     who = 2 + int(np.bincount(links, minlength=8)[2:].argmax())  # Someone with followers, if anyone has.
     moved = links.copy()
     moved[who] = pick(rng, [j for j in range(who + 1) if j != links[who]])
-    labels, name = tables(moved), NAMES[who]
+    labels = tables(moved)
+    name = NAMES[who]
     return Problem(
         "Links make tables",
         f"The links are {arrows(links)}. Then {name} links to {NAMES[moved[who]]} instead. "
@@ -42,8 +43,10 @@ def moved_arrow(rng: Generator) -> Problem:
 
 
 def crp_table(rng: Generator) -> Problem:
-    sizes, alpha = rng.choice(np.arange(1, 8), 3, replace=False).tolist(), some_alpha(rng)
-    size, n = pick(rng, sizes), sum(sizes)
+    sizes = rng.choice(np.arange(1, 8), 3, replace=False).tolist()
+    alpha = some_alpha(rng)
+    size = pick(rng, sizes)
+    n = sum(sizes)
     return Problem(
         "The CRP as links",
         f"Under the CRP with α = {alpha:g}, three tables seat {listed(sizes)} customers. "
@@ -56,8 +59,10 @@ def crp_table(rng: Generator) -> Problem:
 
 
 def any_weights(rng: Generator) -> Problem:
-    (ba, ca, cb), alpha = rng.integers(1, 6, 3).tolist(), some_alpha(rng)
-    weights, labels = [[0, 0, 0], [ba, 0, 0], [ca, cb, 0]], pick(rng, [[0, 0, 0], [0, 1, 0], [0, 1, 1]])
+    ba, ca, cb = rng.integers(1, 6, 3).tolist()
+    alpha = some_alpha(rng)
+    weights = [[0, 0, 0], [ba, 0, 0], [ca, cb, 0]]
+    labels = pick(rng, [[0, 0, 0], [0, 1, 0], [0, 1, 1]])
     prior = ddcrp.Prior.from_weights(weights, alpha)
     return Problem(
         "Any weights",
@@ -72,48 +77,50 @@ def any_weights(rng: Generator) -> Problem:
 
 
 def table_count(rng: Generator) -> Problem:
-    party = some_party(rng, 4)
+    timed = some_timed_prior(rng, 4)
     return Problem(
         "Decay and α",
-        f"{described(party)} What is the expected number of tables?",
-        ddcrp.laws.expected_tables(party.prior),
+        f"{described(timed)} What is the expected number of tables?",
+        ddcrp.laws.expected_tables(timed.prior),
         "Each self-link opens a table, so add their probabilities: "
-        f"{joined(party.prior.link_probabilities().diagonal(), '+')}.",
-        f"ddcrp.laws.expected_tables({party.code})",
-        in_time(party.times),
+        f"{joined(timed.prior.link_probabilities().diagonal(), '+')}.",
+        f"ddcrp.laws.expected_tables({timed.code})",
+        in_time(timed.times),
     )
 
 
 def reach(rng: Generator) -> Problem:
-    party = some_party(rng, int(rng.integers(4, 6)), Window(2.5))
-    last, together = len(party.times) - 1, ddcrp.laws.coclustering(party.prior)
-    name, links = NAMES[last], party.prior.link_probabilities(last)
+    timed = some_timed_prior(rng, int(rng.integers(4, 6)), Window(2.5))
+    last = len(timed.times) - 1
+    together = ddcrp.laws.coclustering(timed.prior)
+    name = NAMES[last]
+    links = timed.prior.link_probabilities(last)
     routes = [
         f"{chance(links[j])} × {chance(together[0, j])} through {NAMES[j]}" for j in range(last) if links[j]
     ]
     return Problem(
         "A table outreaches a window",
-        f"{described(party)} What is the probability that A and {name} share a table?",
+        f"{described(timed)} What is the probability that A and {name} share a table?",
         together[0, last],
         f"{name} must link to someone who sits with A: {' plus '.join(routes)}.",
-        f"ddcrp.laws.coclustering({party.code})[0, {last}]",
-        in_time(party.times, [ACCENT, *[MUTED] * (last - 1), ACCENT]),
+        f"ddcrp.laws.coclustering({timed.code})[0, {last}]",
+        in_time(timed.times, [ACCENT, *[MUTED] * (last - 1), ACCENT]),
     )
 
 
 def cycles(rng: Generator) -> Problem:
-    party = Party((1, 2, 3), Window(pick(rng, [1.5, 2.5])), some_alpha(rng), sequential=False)
+    timed = TimedPrior((1, 2, 3), Window(pick(rng, [1.5, 2.5])), some_alpha(rng), sequential=False)
     labels = pick(rng, [[0, 0, 1], [0, 1, 1]])
     i, j, alone = (0, 1, 2) if labels[1] == 0 else (1, 2, 0)
-    p = party.prior.link_probabilities()
+    p = timed.prior.link_probabilities()
     ways = [p[i, i] * p[j, i], p[i, j] * p[j, j], p[i, j] * p[j, i]]
     return Problem(
         "Cycles",
-        f"{described(party)} Links may go both ways. What is the probability of the partition "
+        f"{described(timed)} Links may go both ways. What is the probability of the partition "
         f"({partition_name(labels, NAMES)})?",
-        np.exp(party.prior.partition_log_prob(labels)),
+        np.exp(timed.prior.partition_log_prob(labels)),
         f"The pair's table closes with {NAMES[i]}'s self-link, {NAMES[j]}'s, or a cycle, and {NAMES[alone]} "
         f"links to itself: ({joined(ways, '+')}) × {chance(p[alone, alone])}.",
-        f"ddcrp.exact({party.code}).probability({labels})",
-        in_time(party.times, labels),
+        f"ddcrp.exact({timed.code}).probability({labels})",
+        in_time(timed.times, labels),
     )

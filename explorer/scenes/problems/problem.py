@@ -11,7 +11,7 @@ from numpy.random import Generator
 from ddcrp.decays import Decay, Exponential, Window
 from explorer.pictures.link_graph import customer_names
 from explorer.scenes.problems.sketch import Sketch
-from explorer.scenes.shared.timed import Party
+from explorer.scenes.shared.timed_prior import TimedPrior
 from explorer.view.chances import chance
 
 T = TypeVar("T")
@@ -58,10 +58,12 @@ def some_alpha(rng: Generator) -> float:
     return pick(rng, [0.5, 1.0, 2.0, 3.0])
 
 
-def some_party(rng: Generator, n: int, decay: Decay | None = None, sequential: bool = True) -> Party:
+def some_timed_prior(
+    rng: Generator, n: int, decay: Decay | None = None, sequential: bool = True
+) -> TimedPrior:
     """Customers one or two units of time apart, by default under an exponential decay."""
     times = np.cumsum([1, *rng.integers(1, 3, n - 1)])
-    return Party(
+    return TimedPrior(
         tuple(times.tolist()), decay or Exponential(pick(rng, [1, 2, 3])), some_alpha(rng), sequential
     )
 
@@ -79,8 +81,9 @@ def arrows(links: Iterable[int]) -> str:
     return ", ".join(f"{NAMES[i]}→{NAMES[j]}" for i, j in enumerate(links))
 
 
-def described(party: Party) -> str:
-    a = party.decay.parameter
-    decay = f"a window of width {a}" if isinstance(party.decay, Window) else f"the decay exp(−d/{a})"
-    who, decay = listed(NAMES[: len(party.times)]), decay.replace("/1)", ")")
-    return f"{who} come at times {listed(party.times)}, with {decay} and α = {party.alpha:g}."
+def described(timed: TimedPrior) -> str:
+    a = timed.decay.parameter
+    decay = f"a window of width {a}" if isinstance(timed.decay, Window) else f"the decay exp(−d/{a})"
+    who = listed(NAMES[: len(timed.times)])
+    decay = decay.replace("/1)", ")")
+    return f"{who} come at times {listed(timed.times)}, with {decay} and α = {timed.alpha:g}."

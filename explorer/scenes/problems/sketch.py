@@ -30,7 +30,8 @@ class Sketch:
         links.colour = MUTED
         layers = [links, Dots("customers", self.x, 0, 16, 0.42, names, colour=self.colours)]
         axis = Axis(ticks=[*self.below], names=[*self.below.values()]) if self.below else None
-        x, y = (min(self.x) - 0.6, max(self.x) + 0.6), (-0.5 if self.links else -0.8, 1)
+        x = (min(self.x) - 0.6, max(self.x) + 0.6)
+        y = (-0.5 if self.links else -0.8, 1)
         return Picture(id, "", layers, x, y, x_axis=axis, size=size)
 
 

@@ -10,6 +10,7 @@ from ddcrp import laws
 from ddcrp.arrays import Floats, Ints
 from ddcrp.decays import Exponential
 from ddcrp.distances import Euclidean
+from ddcrp.files import counted
 from ddcrp.partitions import on_cycle, tables
 from explorer.pictures.curves import Curve, log_curves
 from explorer.pictures.link_graph import customer_names
@@ -25,7 +26,7 @@ from explorer.view.equations import equation
 from explorer.view.panels import Axis, Column, Picture, Row
 from explorer.view.settings import Edits, Integer, Number, SceneSettings, Seed, Toggle
 from explorer.view.theme import ACCENT, WARM
-from explorer.view.wording import counted, number
+from explorer.view.wording import number
 
 MOST = 300
 CLUMPS = [[0.4, 7.2], [1.8, 9.0], [2.8, 6.9], [7.8, 8.6], [9.4, 7.0], [3.9, 1.0], [6.2, 0.6], [5.4, 2.7]]
@@ -45,14 +46,17 @@ class Settings(SceneSettings):
 
 
 def view(s: Settings, visit: Visit) -> View:
-    points, names = s.moved.over(places()[: s.n]), customer_names(s.n)
+    points = s.moved.over(places()[: s.n])
+    names = customer_names(s.n)
     prior = in_plane(points, s.scale, s.alpha, s.both)
     links = prior.sample(1, seed=s.seed).links[0]
-    story, chances = linking(links), prior.link_probabilities(s.who)
-    selves = (story.closed & (links == np.arange(s.n))).sum(axis=1)
-    closed = [len(set(colours[on])) for colours, on in zip(story.colours, story.closed, strict=True)]
-    mean, exact = mean_tables(prior), s.n <= MOST_EXACT or not s.both
-    room = seatings(story.colours, names, aspect=2.3)
+    progress = linking(links)
+    chances = prior.link_probabilities(s.who)
+    selves = (progress.closed & (links == np.arange(s.n))).sum(axis=1)
+    closed = [len(set(colours[on])) for colours, on in zip(progress.colours, progress.closed, strict=True)]
+    mean = mean_tables(prior)
+    exact = s.n <= MOST_EXACT or not s.both
+    room = seatings(progress.colours, names, aspect=2.3)
     return View(
         idea="In space nobody comes first. Links go both ways, and any cycle closes a table."
         if s.both
@@ -61,12 +65,14 @@ def view(s: Settings, visit: Visit) -> View:
         controls=["both", "scale", "alpha", "n", draw_or_undo("moved", s.moved)],
         panels=Row(
             [
-                plane(points, story, names, s.who, chances),
+                plane(points, progress, names, s.who, chances),
                 Column([room, against_alpha(s, points, mean)], 1.75),
             ]
         ),
-        timeline=Timeline(len(story.linked), 1.3, [f"{k} of {s.n} linked" for k in story.linked], key=s.seed),
-        caption=captions(story, names, moral(s, prior, links)),
+        timeline=Timeline(
+            len(progress.linked), 1.3, [f"{k} of {s.n} linked" for k in progress.linked], key=s.seed
+        ),
+        caption=captions(progress, names, moral(s, prior, links)),
         equation=equation(
             r"f(d) = e^{-d / #scale} \qquad "
             r"P(#who \to \text{itself}) = \frac{#alpha}{#alpha + #total} = #own",
@@ -127,27 +133,30 @@ def against_alpha(s: Settings, points: Floats, mean: float) -> Picture:
     top = np.log(max(s.n, 2))
     picture = log_curves("means", "Mean tables", ALPHAS, curves, s.alpha, label, (-0.07 * top, 1.05 * top))
     ticks = np.array([1, 2, 3, 5, 8] if s.n < 10 else [1, 3, 10, 30, 100, 300])
-    picture.y_axis, picture.size = Axis("", np.log(ticks), [str(tick) for tick in ticks]), 1.25
+    picture.y_axis = Axis("", np.log(ticks), [str(tick) for tick in ticks])
+    picture.size = 1.25
     return picture
 
 
-def captions(story: Linking, names: list[str], moral: str) -> list[str]:
+def captions(progress: Linking, names: list[str], moral: str) -> list[str]:
     def step(frame: int) -> str:
-        if len(story.linked) <= len(names):
+        if len(progress.linked) <= len(names):
             return "Links merge tables. Each table ends up with one cycle, drawn in bold."
-        who, target = names[frame - 1], names[story.links[frame - 1]]
+        who = names[frame - 1]
+        target = names[progress.links[frame - 1]]
         if who == target:
             return f"{who} links to itself: the shortest cycle there is."
-        if story.closed[frame, frame - 1]:
-            cycle = " → ".join(names[i] for i in story.cycle(frame - 1))
+        if progress.closed[frame, frame - 1]:
+            cycle = " → ".join(names[i] for i in progress.cycle(frame - 1))
             return f"{who} links to {target}, which closes the cycle {cycle}."
         return f"{who} links to {target}, and their tables merge."
 
-    count, selves = len(set(story.colours[-1])), int((story.links == np.arange(len(names))).sum())
+    count = len(set(progress.colours[-1]))
+    selves = int((progress.links == np.arange(len(names))).sum())
     end = f"{counted(count, 'table')} and {counted(selves, 'self-link')}. {moral}"
     return [
         "Nobody has linked yet, so everyone sits alone.",
-        *map(step, range(1, len(story.linked) - 1)),
+        *map(step, range(1, len(progress.linked) - 1)),
         end,
     ]
 
@@ -170,7 +179,9 @@ def has_longer_cycle(links: Ints) -> bool:
 
 @cache
 def question() -> Question:
-    n, scale, alpha = 200, 0.3, 1e-6
+    n = 200
+    scale = 0.3
+    alpha = 1e-6
     both, one = (mean_tables(in_plane(places()[:n], scale, alpha, way)) for way in (True, False))
     counts = np.array([1, 3, 20, n])
     return Question(

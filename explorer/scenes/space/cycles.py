@@ -50,19 +50,22 @@ def linking(links: Ints) -> Linking:
     return Linking(links, linked, colours, on_cycle(so_far) & drawn)
 
 
-def plane(points: Floats, story: Linking, names: Sequence[str], who: int, chances: Floats) -> Picture:
+def plane(points: Floats, progress: Linking, names: Sequence[str], who: int, chances: Floats) -> Picture:
     """The links on a cycle are drawn in ink. `chances` are those of `who`, shown as spokes."""
-    n, (x, y) = len(points), points.T
-    born = np.searchsorted(story.linked, np.arange(n), side="right")
+    n = len(points)
+    x, y = points.T
+    born = np.searchsorted(progress.linked, np.arange(n), side="right")
     size = float(np.clip(56 / np.sqrt(n), 3.5, 16))
-    dots = Dots("customers", x, y, size, size / 36, names, np.arange(n) == who, colour=story.colours)
-    dots.names, dots.click, dots.drag = names, Pick("who"), Move("moved")
-    width = np.where(story.closed, 1.5, 1) * max(1.1, size / 7)
-    colour = np.where(story.closed, INK, story.colours)
+    dots = Dots("customers", x, y, size, size / 36, names, np.arange(n) == who, colour=progress.colours)
+    dots.names = names
+    dots.click = Pick("who")
+    dots.drag = Move("moved")
+    width = np.where(progress.closed, 1.5, 1) * max(1.1, size / 7)
+    colour = np.where(progress.closed, INK, progress.colours)
     layers = [
-        Halos("halos", "customers", story.links, 0.55 * size, colour=story.colours, born=born),
-        *_chances(points, story.links, who, chances, 0.45 + size / 36),
-        Arrows("links", "customers", story.links, width=width, bend=BEND, colour=colour, born=born),
+        Halos("halos", "customers", progress.links, 0.55 * size, colour=progress.colours, born=born),
+        *_chances(points, progress.links, who, chances, 0.45 + size / 36),
+        Arrows("links", "customers", progress.links, width=width, bend=BEND, colour=colour, born=born),
         dots,
         Lines("ruler", [0, 0, 1, 1], np.array([0.1, 0, 0, 0.1]) - 0.35, 1.5, colour=MUTED),
         Texts("unit", 1, -0.3, "d = 1", size=13.5, align="left", dx=6, colour=MUTED),
@@ -74,7 +77,8 @@ def plane(points: Floats, story: Linking, names: Sequence[str], who: int, chance
 
 def _beside(points: np.ndarray, links: Ints, gap: float) -> np.ndarray:
     """A spot for each point's label, as x + iy, on the side that is clearest of customers and arrows."""
-    steps, parts = points[links] - points, np.linspace(0, 1, 7)[:, None]
+    steps = points[links] - points
+    parts = np.linspace(0, 1, 7)[:, None]
     bows = points + steps * (parts - 3j * BEND * parts * (1 - parts))
     taken = np.concatenate([bows.ravel(), points[steps == 0] + 1j * gap])
     spots = points[:, None] + gap * np.array([-1j, 1.15, -1.15, 1j, 0.9 - 0.8j, -0.9 - 0.8j])
@@ -91,6 +95,7 @@ def _chances(points: Floats, links: Ints, who: int, chances: Floats, gap: float)
     spokes.opacity = 0.55 * likely
     if len(points) > ONE_BY_ONE:
         return [spokes]
-    spots, text = _beside(points @ [1, 1j], links, gap), [f"{p:.0%}" for p in chances]
+    spots = _beside(points @ [1, 1j], links, gap)
+    text = [f"{p:.0%}" for p in chances]
     shown = likely | (everyone == who) & (chances >= 0.01)
     return [spokes, Texts("chances", spots.real, spots.imag, text, bold=True, opacity=shown)]

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 import ddcrp
+from ddcrp.files import counted
 from explorer.pictures.coclustering import heat_picture
 from explorer.pictures.link_graph import customer_names
+from explorer.scenes.shared.example import Example
 from explorer.scenes.shared.prior_controls import alpha_slider
-from explorer.scenes.shared.small_data import Problem
 from explorer.scenes.variational.captions import captions
 from explorer.scenes.variational.climb import (
     GIBBS_CHAINS,
@@ -31,16 +32,16 @@ from explorer.session.links import link_to
 from explorer.session.visit import Visit
 from explorer.view import Question, Readout, Timeline, View
 from explorer.view.equations import Equation, equation
-from explorer.view.panels import Column, Layout, Note, Row
+from explorer.view.panels import Arrangement, Column, Note, Row
 from explorer.view.settings import Choice, SceneSettings, Seed
 from explorer.view.theme import MUTED
-from explorer.view.wording import counted, fixed
+from explorer.view.wording import fixed
 
 VALUES = (-1.4, -2.2, -2.7, -3.3, 1.8, 2.9, 1.9, 0.4, 0.1)
 PRESETS = {
-    "climb": Problem(VALUES, 0.2, 4.0),
-    "sure": Problem((-3.1, -2.6, -3.2, 0.2, -0.3, 0.1, 3.1, 2.6, 3.2), 0.001, 2.0),
-    "cycles": Problem(VALUES, 0.2, 4.0, sequential=False),
+    "climb": Example(VALUES, 0.2, 4.0),
+    "sure": Example((-3.1, -2.6, -3.2, 0.2, -0.3, 0.1, 3.1, 2.6, 3.2), 0.001, 2.0),
+    "cycles": Example(VALUES, 0.2, 4.0, sequential=False),
 }
 NO_CYCLES = (
     "Each iteration sweeps backwards to add up every customer's followers, and then forwards to update "
@@ -64,51 +65,51 @@ class Settings(SceneSettings):
 
 
 def view(s: Settings, visit: Visit) -> View:
-    problem = replace(PRESETS[s.preset], alpha=s.alpha)
-    found = visit.compute("methods", s.key(), lambda: compare(problem, s.start, s.seed))
-    gibbs = visit.compute("gibbs", s.key("start"), lambda: sampled(problem, s.seed))
+    example = replace(PRESETS[s.preset], alpha=s.alpha)
+    found = visit.compute("methods", s.key(), lambda: compare(example, s.start, s.seed))
+    gibbs = visit.compute("gibbs", s.key("start"), lambda: sampled(example, s.seed))
     climb = found.climb if found else None
     return View(
         idea="Instead of sampling links, tune a probability for each, until no change fits better.",
         about="The evidence lower bound (ELBO) scores a guess q in which links are independent. It never "
         "falls, and never passes the log evidence. The gap is how far q is from the posterior.",
         controls=["preset", "start", "alpha", *["seed"] * (s.start == "gibbs")]
-        if problem.sequential
+        if example.sequential
         else ["preset", "alpha"],
-        panels=Column([Row(progress(problem, found), size=1.15), Row(answers(problem, found, gibbs))]),
-        timeline=timeline(s, climb) if problem.sequential else None,
+        panels=Column([Row(progress(example, found), size=1.15), Row(answers(example, found, gibbs))]),
+        timeline=timeline(s, climb) if example.sequential else None,
         caption=captions(s.start, found) if found else "Working it out. The first run compiles the methods.",
-        equation=live_equation(found) if problem.sequential else None,
-        readouts=[Readout("Worst pair is off by", errors(found))] if problem.sequential else [],
+        equation=live_equation(found) if example.sequential else None,
+        readouts=[Readout("Worst pair is off by", errors(found))] if example.sequential else [],
         question=visit.compute("question", None, question),
         results=lambda: results(found, gibbs),
-        script=lambda: script(problem, s),
+        script=lambda: script(example, s),
     )
 
 
-def progress(problem: Problem, found: Comparison | None) -> list[Layout]:
+def progress(example: Example, found: Comparison | None) -> list[Arrangement]:
     if found and found.climb:
-        links = soft_links(problem.values, found.climb.links, found.climb.colours, "Soft links")
+        links = soft_links(example.values, found.climb.links, found.climb.colours, "Soft links")
         return [links, ascent(found.climb, found.law.log_evidence)]
-    plain = np.full((1, problem.n), MUTED)
-    links = soft_links(problem.values, problem.prior.link_probabilities()[None], plain, "The prior's links")
+    plain = np.full((1, example.n), MUTED)
+    links = soft_links(example.values, example.prior.link_probabilities()[None], plain, "The prior's links")
     return [
         links,
-        ascent(None, None) if problem.sequential else Note("why", "Why it does not apply", NO_CYCLES),
+        ascent(None, None) if example.sequential else Note("why", "Why it does not apply", NO_CYCLES),
     ]
 
 
-def answers(problem: Problem, found: Comparison | None, gibbs: Answer | None) -> list[Layout]:
+def answers(example: Example, found: Comparison | None, gibbs: Answer | None) -> list[Arrangement]:
     """Who sits together, by each method, and how long it took."""
 
-    def panel(name: str, answer: Answer | Climb | None, work: str) -> Layout:
+    def panel(name: str, answer: Answer | Climb | None, work: str) -> Arrangement:
         title = name if answer is None else f"{name}, {took(answer.seconds)}"
         return heat_picture(name.lower(), None if answer is None else answer.together, title, work)
 
     climb = found.climb if found else None
     variational = panel("Variational", climb, counted(len(climb.elbo) - 1, "iteration") if climb else "")
     return [
-        *[variational] * problem.sequential,
+        *[variational] * example.sequential,
         panel("Gibbs", gibbs, counted(GIBBS_CHAINS * GIBBS_DRAWS, "draw")),
         panel(
             "Exact",
@@ -137,7 +138,8 @@ def errors(found: Comparison | None) -> list[str]:
 def live_equation(found: Comparison | None) -> Equation:
     slots: dict[str, list[str]] = {name: ["?"] for name in ("evidence", "elbo", "gap")}
     if found and found.climb:
-        evidence, elbo = found.law.log_evidence, found.climb.elbo
+        evidence = found.law.log_evidence
+        elbo = found.climb.elbo
         slots = {
             "evidence": [fixed(evidence)],
             "elbo": [*map(fixed, elbo)],
@@ -179,17 +181,17 @@ def results(found: Comparison | None, gibbs: Answer | None) -> pd.DataFrame:
     return pd.DataFrame({"i": i, "j": j} | {name: matrix[i, j] for name, matrix in together.items()})
 
 
-def script(problem: Problem, s: Settings) -> str:
+def script(example: Example, s: Settings) -> str:
     calls = {
         "exact": "",
         "gibbs": f", draws={GIBBS_DRAWS}, warmup={GIBBS_WARMUP}, chains={GIBBS_CHAINS}, seed={s.seed}",
     }
-    if problem.sequential:
+    if example.sequential:
         calls["variational"] = f', start="{s.start}", restarts=1, tol={TOLERANCE}, seed={s.seed}'
     fits = "".join(
         f'    "{name}": ddcrp.{name}(prior, likelihood, x{rest}),\n' for name, rest in calls.items()
     )
-    return problem.script(f"""fits = {{
+    return example.script(f"""fits = {{
 {fits}}}
 pairs = [(i, j) for i in range(len(x)) for j in range(i + 1, len(x))]
 results = pd.DataFrame(pairs, columns=["i", "j"])

@@ -41,7 +41,8 @@ def conclusion(climb: Climb, exact: np.ndarray) -> str:
     if np.abs(climb.together[-1] - exact).max() < 0.05:
         return "Settled, and within 0.05 of the exact answer for every pair."
     i, j = worst_pair(climb.together[-1], exact)
-    said, truth = climb.together[-1, i, j], exact[i, j]
+    said = climb.together[-1, i, j]
+    truth = exact[i, j]
     verdict = "too sure" if abs(said - 0.5) > abs(truth - 0.5) else "not exact"
     names = customer_names(len(exact))
     pair = f"P({names[i]} with {names[j]})"

@@ -1,4 +1,4 @@
-"""The variational method's climb, and what Gibbs sampling and enumeration make of the same problem."""
+"""The variational method's climb, and what Gibbs sampling and enumeration make of the same example."""
 
 import time
 from collections.abc import Callable
@@ -9,11 +9,13 @@ import numpy as np
 
 import ddcrp
 from explorer.pictures.colours import table_colours
-from explorer.scenes.shared.small_data import Problem
+from explorer.scenes.shared.example import Example
 
 STARTS = {"prior": "Prior", "singletons": "Alone", "gibbs": "Gibbs"}
 TOLERANCE = 1e-5
-GIBBS_CHAINS, GIBBS_DRAWS, GIBBS_WARMUP = 4, 500, 50
+GIBBS_CHAINS = 4
+GIBBS_DRAWS = 500
+GIBBS_WARMUP = 50
 
 
 @dataclass(frozen=True)
@@ -50,16 +52,16 @@ class Comparison:
     climb: Climb | None
 
 
-def compare(problem: Problem, start: str, seed: int) -> Comparison:
+def compare(example: Example, start: str, seed: int) -> Comparison:
     """Every method runs once before it is timed, because a first call may have to compile."""
-    model = problem.model
+    model = example.model
     law = ddcrp.exact(*model)
-    climb = _climb(problem, start, seed) if problem.sequential else None
+    climb = _climb(example, start, seed) if example.sequential else None
     return Comparison(law, _timed(lambda: ddcrp.exact(*model).coclustering()), climb)
 
 
-def sampled(problem: Problem, seed: int) -> Answer:
-    run = partial(ddcrp.gibbs, *problem.model, chains=GIBBS_CHAINS, seed=seed, progress=False)
+def sampled(example: Example, seed: int) -> Answer:
+    run = partial(ddcrp.gibbs, *example.model, chains=GIBBS_CHAINS, seed=seed, progress=False)
     run(draws=1, warmup=1).coclustering()
     return _timed(lambda: run(draws=GIBBS_DRAWS, warmup=GIBBS_WARMUP).coclustering())
 
@@ -69,8 +71,8 @@ def _timed(method: Callable[[], np.ndarray]) -> Answer:
     return Answer(method(), time.perf_counter() - began)
 
 
-def _climb(problem: Problem, start: str, seed: int) -> Climb:
-    model = problem.model
+def _climb(example: Example, start: str, seed: int) -> Climb:
+    model = example.model
     runs = {
         name: list(ddcrp.variational_steps(*model, start=name, tol=TOLERANCE, seed=seed)) for name in STARTS
     }

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from explorer.pictures.posterior import customers, waiting_note
+from explorer.pictures.ticks import round_ticks
 from explorer.scenes.variational.climb import Climb, gaps
 from explorer.view.marks import Arrows, Dots, Layer, Lines, Rects, Texts
 from explorer.view.panels import Axis, Picture
@@ -18,7 +19,8 @@ def soft_links(values: Sequence[float], chances: np.ndarray, colours: ArrayLike,
     source, target = np.divmod(np.arange(n * n), n)
     flat = chances.reshape(-1, n * n)
     arrows = Arrows("links", "customers", target, source, width=0.7 + 3.2 * flat, bend=0.2)
-    arrows.opacity, arrows.colour = np.minimum(1, 1.3 * flat**0.7), np.asarray(colours)[:, source]
+    arrows.opacity = np.minimum(1, 1.3 * flat**0.7)
+    arrows.colour = np.asarray(colours)[:, source]
     return Picture(
         "links",
         title,
@@ -34,12 +36,15 @@ def soft_links(values: Sequence[float], chances: np.ndarray, colours: ArrayLike,
 def ascent(climb: Climb | None, log_evidence: float | None) -> Picture:
     if climb is None or log_evidence is None:
         return Picture("elbo", "The climb", [waiting_note()], (0, 1), (0, 1))
-    frames, last = np.arange(len(climb.elbo)), max(len(climb.elbo) - 1, 4)
+    frames = np.arange(len(climb.elbo))
+    last = max(len(climb.elbo) - 1, 4)
     kl = gaps(climb, log_evidence)
     # A first step can dwarf all the others, so the start may lie below the picture.
     depth = 1.06 * max(min(kl[0], 4 * kl[1]), 1.5 * kl[-1], 2.0)
-    floor, right = log_evidence - depth, 1.36 * last
-    x, y = frames[:, None], np.maximum(climb.elbo, floor)[:, None]
+    floor = log_evidence - depth
+    right = 1.36 * last
+    x = frames[:, None]
+    y = np.maximum(climb.elbo, floor)[:, None]
     beside = np.where(kl[:, None] > 0.25 * depth, (y + log_evidence) / 2, y - 0.1 * depth)
     labels = [[f"KL = {gap:.2f}"] for gap in kl]
     layers: list[Layer] = [
@@ -52,23 +57,21 @@ def ascent(climb: Climb | None, log_evidence: float | None) -> Picture:
         Dots("head", x, y, 4.5, colour=ACCENT),
     ]
     across = Axis("iteration", _ticks(0, last))
-    up, legend = (
-        Axis(ticks=_ticks(floor, log_evidence - 0.05 * depth)),
-        {"ELBO": ACCENT, "Other starts": MUTED},
-    )
+    up = Axis(ticks=_ticks(floor, log_evidence - 0.05 * depth))
+    legend = {"ELBO": ACCENT, "Other starts": MUTED}
     reach = (floor, log_evidence + 0.14 * depth)
     return Picture("elbo", "The climb", layers, (0, right), reach, x_axis=across, y_axis=up, legend=legend)
 
 
 def _ticks(low: float, high: float) -> np.ndarray:
     """Whole numbers, up to six, that stop short of the labels beyond `high`."""
-    step = next((size for size in (1, 2, 5, 10, 20) if high - low < 6 * size), 50)
-    return np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step
+    return round_ticks(low, high, least_step=max(1, (high - low) / 5.99))
 
 
 def _rivals(climb: Climb, last: int, floor: float) -> list[Layer]:
     """The other starts' climbs appear with the last iteration, where they fit in the picture."""
-    x, end = np.arange(last + 1), len(climb.elbo) - 1
+    x = np.arange(last + 1)
+    end = len(climb.elbo) - 1
     heights = {name: elbo[np.minimum(x, len(elbo) - 1)] for name, elbo in climb.rivals.items()}
     return [
         Lines(name, x, np.where(y < floor, np.nan, y), 1.2, colour=MUTED, opacity=0.6, born=end)

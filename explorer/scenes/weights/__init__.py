@@ -49,7 +49,8 @@ class Settings(SceneSettings):
 
 
 def view(s: Settings, visit: Visit) -> View:
-    matrix, names = np.tril(s.edits.over(PRESETS[s.preset][1]), -1), customer_names(s.n)
+    matrix = np.tril(s.edits.over(PRESETS[s.preset][1]), -1)
+    names = customer_names(s.n)
     weights = matrix[: s.n, : s.n]
     prior = ddcrp.Prior.from_weights(weights, s.alpha)
     links = prior.sample(1, seed=s.seed).links[0]
@@ -94,18 +95,20 @@ def gap_readout(who: str, gap: float) -> Readout:
 
 
 def graph(links: Ints, colours: Longs, names: list[str], chances: Floats, born: Longs) -> Picture:
-    n, who = len(links), len(chances) - 1
+    n = len(links)
+    who = len(chances) - 1
     arrows, dots = link_graph(np.arange(n), links, colours, names)
     waiting = np.arange(len(Step))[:, None] < born
-    arrows.born, dots.colour, dots.hollow = (
-        born,
-        np.where(waiting, MUTED, colours),
-        waiting & (born == Step.REST),
-    )
-    dots.ring, dots.click = np.arange(n) == who, Pick("who")
+    arrows.born = born
+    dots.colour = np.where(waiting, MUTED, colours)
+    dots.hollow = waiting & (born == Step.REST)
+    dots.ring = np.arange(n) == who
+    dots.click = Pick("who")
     options = Arrows("options", "customers", np.arange(who + 1), who, 1 + 6 * chances, colour=MUTED)
     options.opacity = 0.5 * ~since(Step.DRAW) * (chances > 0)
-    options.arch, options.loop_angle, options.head = True, -90, False
+    options.arch = True
+    options.loop_angle = -90
+    options.head = False
     layers = [options, arrows, dots]
     return Picture("graph", "Links", layers, (-0.6, n - 0.4), (-0.55, 1), hint="Click a customer", size=1.12)
 
@@ -157,7 +160,8 @@ def moral(who: str, row: Floats, gap: float) -> str:
 
 @cache
 def question() -> Question:
-    weights, n = PRESETS["crp"][1], Settings().n
+    weights = PRESETS["crp"][1]
+    n = Settings().n
     before, after = (laws.expected_tables(ddcrp.Prior.from_weights(k * weights[:n, :n], 1.0)) for k in (1, 2))
     doubled = [[int(cell), 2] for cell in np.flatnonzero(weights)]
     return Question(

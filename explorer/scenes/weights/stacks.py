@@ -29,11 +29,14 @@ def stacks(links: Floats, crp: Floats, tables: Longs, colours: Longs, names: Seq
     """
     colours = np.append(colours[:-1], MUTED)
     founders = np.unique(tables, return_index=True)[1]
-    totals, expected = np.bincount(tables, links), np.bincount(tables, crp)
-    left, right = np.arange(len(links)), len(links) + 1 + 1.25 * np.arange(len(totals))
+    totals = np.bincount(tables, links)
+    expected = np.bincount(tables, crp)
+    left = np.arange(len(links))
+    right = len(links) + 1 + 1.25 * np.arange(len(totals))
     stacked = since(Step.STACK)
     below = np.tril(tables[:, None] == tables, -1) @ links
-    x, y = np.where(stacked, right[tables], left), stacked * below
+    x = np.where(stacked, right[tables], left)
+    y = stacked * below
     top = max(totals.max(), expected.max())
     seam = np.minimum(links / 4, top / 130)
     crests = np.where(expected - totals > 0.15 * top, totals, np.maximum(totals, expected))

@@ -14,10 +14,12 @@ FULL_SHADE = 4.0
 
 
 def weight_matrix(weights: Floats, names: Sequence[str], who: int) -> Picture:
-    """`weights` may be larger than the party, so that a cell keeps its number when customers come and go."""
+    """`weights` may have spare rows, so that a cell keeps its number when customers come and go."""
     n = len(names)
     row, column = np.divmod(np.arange(weights.size), len(weights))
-    values, earlier, own = weights.ravel(), column < row, column == row
+    values = weights.ravel()
+    earlier = column < row
+    own = column == row
     cells = Rects("cells", column + 0.04, row + 0.05, column + 0.96, row + 0.95, size=16)
     cells.colour = np.where(earlier, ACCENT, FAINT)
     cells.shade = np.where(earlier, 0.06 + 0.94 * np.minimum(values / FULL_SHADE, 1), np.where(own, 1, 0.2))
@@ -29,7 +31,8 @@ def weight_matrix(weights: Floats, names: Sequence[str], who: int) -> Picture:
     cells.drag = Adjust("edits", np.where(earlier & (row < n), values, np.nan), step=0.5)
     places = np.arange(n)
     sources = Rects("rows", -0.86, places + 0.05, -0.04, places + 0.95, places == who, text=names, size=16)
-    sources.names, sources.click = [f"Customer {name}" for name in names], Pick("who")
+    sources.names = [f"Customer {name}" for name in names]
+    sources.click = Pick("who")
     layers = [
         cells,
         sources,

@@ -1,35 +1,31 @@
 """Scene 10. Words come in bursts, so a decay predicts a real speech better than the CRP does."""
 
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from ddcrp import datasets
 from ddcrp.arrays import Floats
 from ddcrp.decays import Constant, Decay
-from ddcrp.language import Prediction, Text
+from ddcrp.language import Prediction
 from explorer.pictures.curves import Curve, log_curves
 from explorer.scenes.shared.decays import DECAYS
 from explorer.scenes.shared.prior_controls import alpha_slider, decay_menu, parameter_slider
 from explorer.scenes.shared.scripts import program
 from explorer.scenes.words.passage import origins, passage
+from explorer.scenes.words.scores import PARAMETERS, SHUFFLE_SEED, ratios, score, speech, spoken
 from explorer.session.links import link_to
 from explorer.session.visit import Visit
 from explorer.view import Question, Readout, View
 from explorer.view.equations import Equation, equation
 from explorer.view.marks import Dots, Layer, Lines, Texts
-from explorer.view.panels import Column, Layout, Picture, Row
+from explorer.view.panels import Arrangement, Column, Picture, Row
 from explorer.view.settings import Integer, SceneSettings, Toggle
 from explorer.view.theme import MUTED
 from explorer.view.wording import fixed, number
 
-PARAMETERS = np.geomspace(1, 3000, 29)
 COLOURS = {"exponential": 0, "window": 1, "logistic": 2}  # Those of tables, for their shapes.
-SHUFFLE_SEED = 0
-
-speech = cache(datasets.speech)
 
 
 class Settings(SceneSettings):
@@ -42,11 +38,14 @@ class Settings(SceneSettings):
 
 
 def view(s: Settings, visit: Visit) -> View:
-    (words, text), decay, i = spoken(s.shuffled), DECAYS[s.decay].make(s.a), s.word - 1
+    words, text = spoken(s.shuffled)
+    decay = DECAYS[s.decay].make(s.a)
+    i = s.word - 1
     shared = None if s.best else s.alpha
     alpha, ours = score(s.shuffled, decay, shared)
     crp_alpha, theirs = score(s.shuffled, Constant(), shared)
-    chances, crp = text.link_probabilities(decay, alpha, i), text.link_probabilities(Constant(), crp_alpha, i)
+    chances = text.link_probabilities(decay, alpha, i)
+    crp = text.link_probabilities(Constant(), crp_alpha, i)
     prediction = text.prediction(decay, alpha, i)
     ratio = prediction.probability / text.prediction(Constant(), crp_alpha, i).probability
     return View(
@@ -73,30 +72,7 @@ def view(s: Settings, visit: Visit) -> View:
     )
 
 
-@cache
-def spoken(shuffled: bool) -> tuple[list[str], Text]:
-    words = speech().words
-    if shuffled:
-        words = np.random.default_rng(SHUFFLE_SEED).permutation(words).tolist()
-    return words, Text(words, speech().base)
-
-
-@lru_cache(maxsize=256)
-def score(shuffled: bool, decay: Decay, alpha: float | None) -> tuple[float, float]:
-    """α, which is the best one unless it is given, and the log likelihood there."""
-    text = spoken(shuffled)[1]
-    alpha = text.best_alpha(decay) if alpha is None else alpha
-    return alpha, text.log_likelihood(decay, alpha)
-
-
-@lru_cache(maxsize=256)
-def ratios(shuffled: bool, alpha: float | None) -> dict[str, Floats]:
-    """Each decay's log likelihood ratio against the CRP, over its parameter."""
-    text, crp = spoken(shuffled)[1], score(shuffled, Constant(), alpha)[1]
-    return {word: text.curve(family.make(1), PARAMETERS, alpha) - crp for word, family in DECAYS.items()}
-
-
-def passages(s: Settings, decay: Decay, shared: float | None) -> Layout:
+def passages(s: Settings, decay: Decay, shared: float | None) -> Arrangement:
     """The page that holds the chosen word, and after a shuffle the same page of the speech as spoken."""
 
     def page(shuffled: bool) -> Picture:
@@ -106,7 +82,8 @@ def passages(s: Settings, decay: Decay, shared: float | None) -> Layout:
 
     if not s.shuffled:
         return page(False)
-    before, after = page(False), page(True)
+    before = page(False)
+    after = page(True)
     vars(before.layers[0]).update(click=None, ring=0.0)
     return Row(
         [

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ddcrp.arrays import Floats
+from ddcrp.files import counted
 from explorer.view.handles import Pick
 from explorer.view.marks import Layer, Lines, Rects, Texts
 from explorer.view.panels import Picture
 from explorer.view.theme import ACCENT, FAINT, MUTED
-from explorer.view.wording import counted
 
 PAGE = 60
 NEAREST = 3
@@ -36,10 +36,13 @@ def passage(words: Sequence[str], chosen: int, sources: Callable[[int], Floats])
     first = chosen - chosen % PAGE
     page = words[first : first + PAGE]
     repeated = [word for word, uses in Counter(page).items() if uses > 1]
-    target, strength, latest = np.full(len(page), -1), np.zeros(len(page)), dict[str, int]()
+    target = np.full(len(page), -1)
+    strength = np.zeros(len(page))
+    latest = dict[str, int]()
     for i, word in enumerate(page):
         if word in latest:
-            target[i], strength[i] = latest[word], sources(first + i)[first + latest[word]]
+            target[i] = latest[word]
+            strength[i] = sources(first + i)[first + latest[word]]
         latest[word] = i
     positions = first + np.arange(len(page))
     prose = Prose("words", page, target, strength, positions == chosen, click=Pick("word", positions + 1))

@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 
 from explorer.pictures.colours import table_colours
-from explorer.scenes.workbench import canvases, methods, shuffle, upload, watch
-from explorer.scenes.workbench.compare import compare, held_out_verdict
+from explorer.scenes.workbench import canvases, methods, upload
 from explorer.scenes.workbench.pictures.canvas import Seating
 from explorer.scenes.workbench.presets import FINDINGS
-from explorer.scenes.workbench.result import result
-from explorer.scenes.workbench.rows import rows
 from explorer.scenes.workbench.script import script
 from explorer.scenes.workbench.settings import SIMULATED, Settings, controls
 from explorer.scenes.workbench.source import sentence
 from explorer.scenes.workbench.study import Study, megabytes, prepare, study_key
+from explorer.scenes.workbench.tabs import shuffle, watch
+from explorer.scenes.workbench.tabs.compare import compare, held_out_verdict
+from explorer.scenes.workbench.tabs.result import result
+from explorer.scenes.workbench.tabs.rows import rows
 from explorer.session.visit import Visit
 from explorer.view import View
 from explorer.view.controls import Hint
@@ -29,7 +30,7 @@ _IDEAS = {
     "shuffle": "Exchangeability on real data: move the rows about, and fit both priors again.",
 }
 _LEAVE_THE_FIT_ALONE = {"data", "tab", "region", "seed", "shuffles"}
-_INVITATION = f"""Upload a CSV, TSV, text or xlsx file, or paste cells from a spreadsheet.
+_INVITATION = f"""Upload a CSV, TSV, text, JSON, xlsx or ods file, or paste cells from a spreadsheet.
 Give it a row for each observation, a column of times or places, and one or more columns of numbers. \
 For a network, add an edge list.
 α and the reach of the decay are learned from the data, so there is nothing to tune.
@@ -58,8 +59,8 @@ def _idea(s: Settings) -> str:
 def _parts(s: Settings, visit: Visit) -> dict[str, Any]:
     if s.data == "upload" and s.inputs is None:
         return {"panels": Note("message", "Bring your own data", _INVITATION)}
-    if s.data == "upload" and s.inputs.problem:
-        raise ValueError(s.inputs.problem)
+    if s.data == "upload" and s.inputs.refusal:
+        raise ValueError(s.inputs.refusal)
     study = visit.compute("study", study_key(s), lambda: prepare(s), megabytes(s))
     if study is None:
         timelines = {"watch": watch.timeline(s, [""]), "shuffle": shuffle.timeline(s, [""])}
@@ -94,6 +95,6 @@ def _refusal(s: Settings, why: str, title: str = "This cannot be fitted yet") ->
     """The controls stay, and so does the sheet for drawing on, so that the visitor can put it right."""
     if s.data != "drawn":
         return {"panels": Note("message", title, why)}
-    sketch = canvases.sketch(s)
-    picture = sketch.picture("data", "Your points", Seating(np.full(len(sketch.names), MUTED)))
-    return {"panels": picture, "caption": "Add a few points." if len(sketch.names) < 3 else why or title}
+    drawing = canvases.drawing(s)
+    picture = drawing.picture("data", "Your points", Seating(np.full(len(drawing.names), MUTED)))
+    return {"panels": picture, "caption": "Add a few points." if len(drawing.names) < 3 else why or title}

@@ -19,7 +19,7 @@ from explorer.view.marks import Dots
 from explorer.view.panels import Axis
 
 
-class Sketch(Canvas):
+class Drawing(Canvas):
     """Points that the visitor adds and drags."""
 
     def moved(self, seats: np.ndarray) -> Self:
@@ -31,20 +31,21 @@ class Sketch(Canvas):
         return dots
 
 
-def sketch(s: Settings) -> Sketch:
+def drawing(s: Settings) -> Drawing:
     x, y = np.reshape(s.points, (-1, 2)).T
     axes = ("time", "value") if s.distance == "time" else ("x", "y")
     frame = {"x": (0, SKETCH[0]), "y": (0, SKETCH[1]), "x_axis": Axis(axes[0]), "y_axis": Axis(axes[1])}
     frame |= {"draw": Draw("points"), "equal": s.distance == "plane"}
-    return Sketch(x, y, [f"Point {k + 1}" for k in range(len(x))], frame)
+    return Drawing(x, y, [f"Point {k + 1}" for k in range(len(x))], frame)
 
 
 def natural_canvas(s: Settings, source: Source, model: fitting.Model, shown: np.ndarray) -> Canvas:
-    kind, places = model.columns.kind, model.places.iloc[shown]
+    kind = model.columns.kind
+    places = model.places.iloc[shown]
     values = pd.DataFrame(model.x[shown], columns=list(model.columns.values))
     names = _names(source, model, shown)
     if s.data == "drawn":
-        return sketch(s)
+        return drawing(s)
     if s.data == "states" or (s.data, kind) == ("peps", "graph"):
         return _fixed_canvas(s.data, tuple(names))
     if kind == "latlon":

@@ -13,7 +13,8 @@ MOST_ROWS_HELD_OUT = 20_000
 MOST_ROWS_FOR_EVERY_DECAY = 400
 _ROW_UPDATES_A_CHAIN = 3_000_000
 # Pairs and cells that cost a sweep about as much as one plain row.
-_PAIRS_A_ROW, _CELLS_A_ROW = 100, 5
+_PAIRS_A_ROW = 100
+_CELLS_A_ROW = 5
 _CHAINS = 4
 # Bytes that a run holds for each pair: with a learned decay, every chain has two sets of weights of its own.
 _BYTES_A_PAIR = 50

@@ -52,7 +52,8 @@ def megabytes(study: Study, method: str) -> float:
 
 
 def _prior(study: Study, seed: int) -> Iterator[Progress]:
-    prior, size = study.make_prior(), sweeps_for(study.model, study.pairs, 500)
+    prior = study.make_prior()
+    size = sweeps_for(study.model, study.pairs, 500)
     draws = prior.sample(size, seed)
     frames: tuple[Frame, ...] = ()
     for k in range(_PRIOR_FRAMES):
@@ -74,7 +75,8 @@ _READ_FIT = "\nlabels, confidence = fit.point_estimate(), fit.confidence()"
 
 
 def _gibbs(study: Study, seed: int) -> Iterator[Progress]:
-    model, sweeps = study.model_to_fit(), sweeps_for(study.model, study.pairs)
+    model = study.model_to_fit()
+    sweeps = sweeps_for(study.model, study.pairs)
     warmup = sweeps // 3
     sampler = ddcrp.Sampler(
         model.prior, model.likelihood, model.x, warmup=warmup, seed=seed, **model.learning
@@ -109,13 +111,14 @@ def _batches(sweeps: int, slow_start: bool) -> list[int]:
 
 def _variational(study: Study, seed: int) -> Iterator[Progress]:
     model = study.model_to_fit().for_variational(seed)
-    alpha, decay = model.prior.alpha, model.prior.decay
-    problem = model.prior, model.likelihood, model.x
+    alpha = model.prior.alpha
+    decay = model.prior.decay
+    arguments = model.prior, model.likelihood, model.x
     yield Progress()
-    fit = ddcrp.variational(*problem, max_iter=_MOST_ITERATIONS, seed=seed)
+    fit = ddcrp.variational(*arguments, max_iter=_MOST_ITERATIONS, seed=seed)
     frames: tuple[Frame, ...] = ()
     elbo = np.array([[fit.initial_elbo, *fit.elbo]])
-    for k, q in enumerate(ddcrp.variational_steps(*problem, max_iter=_MOST_ITERATIONS, start=fit.start)):
+    for k, q in enumerate(ddcrp.variational_steps(*arguments, max_iter=_MOST_ITERATIONS, start=fit.start)):
         links, chances = q.likeliest_links()
         frames += (next_frame(study, frames, k, links, partitions.tables(links), chances),)
         progress = Progress(alpha, decay, frames, np.arange(elbo.size), {"elbo": elbo})

@@ -8,7 +8,8 @@ from explorer.scenes.workbench.study import Study
 
 def with_model(study: Study, body: str, imports: str = "") -> str:
     """`body` may use `table`, `edges`, `choices` and `model`, and leaves a table in `results`."""
-    source, choices = study.source, repr(study.choices)
+    source = study.source
+    choices = repr(study.choices)
     if source.words:
         choices = repr(replace(study.choices, values=None)).removesuffix(")") + ", values=tuple(words))"
     imports += "import pandas as pd\n\n" if "pd." in source.code else ""

@@ -43,7 +43,8 @@ class Canvas:
     @property
     def radius(self) -> float:
         """Dots shrink with the number of them in view."""
-        (left, right), x = self.frame["x"], np.atleast_2d(self.x)[0]
+        left, right = self.frame["x"]
+        x = np.atleast_2d(self.x)[0]
         return float(np.clip(62 / np.sqrt(np.sum((left <= x) & (x <= right)) or 1), 2.2, 8))
 
     def with_truth(self, colours: np.ndarray) -> Self:
@@ -84,7 +85,8 @@ def padded(values: ArrayLike, margin: float = 0.05) -> tuple[float, float]:
 
 def scatter(points: pd.DataFrame, names: Sequence[str], equal: bool = False) -> Canvas:
     """With `equal`, the points are places in a plane. Otherwise they are two columns of values."""
-    (x, y), labels = points.to_numpy(float).T, points.columns
+    x, y = points.to_numpy(float).T
+    labels = points.columns
     axes = {"x_axis": Axis(short(labels[0], 40)), "y_axis": Axis(short(labels[1], 30))}
     return (Canvas if equal else Scatter)(
         x, y, names, {"x": padded(x), "y": padded(y, 0.08), "equal": equal, **axes}

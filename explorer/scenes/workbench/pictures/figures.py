@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from explorer.pictures.ticks import log_ticks
 from explorer.view.figures import Figure, figure
 from explorer.view.theme import ACCENT, FAINT, INK, MUTED, WARM, css
 
@@ -37,8 +38,8 @@ def climb(steps: np.ndarray, elbo: np.ndarray) -> Figure:
 
 def counts(tables: np.ndarray, law: np.ndarray | None) -> Figure:
     """A histogram of table counts, under their exact `law` if that is known."""
-    values, times = np.unique(tables, return_counts=True)
-    bars = {"type": "bar", "x": values, "y": times / times.sum(), "marker": {"color": css(ACCENT)}}
+    values, draws = np.unique(tables, return_counts=True)
+    bars = {"type": "bar", "x": values, "y": draws / draws.sum(), "marker": {"color": css(ACCENT)}}
     traces: list[dict[str, object]] = [bars | {"name": "Draws"}]
     if law is not None:
         span = np.arange(values[0], values[-1] + 1)
@@ -60,24 +61,10 @@ def posterior(draws: np.ndarray, truth: float | None = None) -> Figure:
         for at, colour, dash in marks
     ]
     ends = np.r_[edges, np.log10([at for at, _, _ in marks])]
-    axis = {
-        "type": "log",
-        "range": [ends.min() - 0.05, ends.max() + 0.05],
-        **_log_ticks(ends.min(), ends.max()),
-    }
+    axis: dict[str, object] = {"type": "log", "range": [ends.min() - 0.05, ends.max() + 0.05]}
+    ticks = log_ticks(ends.min(), ends.max())  # Plotly's own would crowd so small a chart.
+    axis |= {"tickvals": ticks, "ticktext": [f"{tick:g}" for tick in ticks]} if len(ticks) else {"nticks": 3}
     return figure(outline, xaxis=axis, yaxis={"visible": False}, shapes=shapes)
-
-
-def _log_ticks(low: float, high: float) -> dict[str, object]:
-    """Two to four round numbers between these powers of ten. Plotly's own crowd a small chart."""
-    powers = 10.0 ** np.arange(np.floor(low), np.ceil(high) + 1)
-    for multiples in ((1,), (1, 3), (1, 2, 5), range(1, 10)):
-        ticks = np.outer(powers, multiples).ravel()
-        ticks = ticks[(ticks >= 10**low) & (ticks <= 10**high)]
-        if len(ticks) > 1:
-            ticks = ticks[:: 1 + len(ticks) // 4]
-            return {"tickvals": ticks, "ticktext": [f"{tick:g}" for tick in ticks]}
-    return {"nticks": 3}
 
 
 def gains(names: Sequence[str], gains: np.ndarray, errors: np.ndarray) -> Figure:

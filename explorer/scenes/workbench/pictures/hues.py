@@ -16,9 +16,12 @@ def bold_colours(labels: np.ndarray, before: np.ndarray | None = None) -> np.nda
     largest = np.lexsort((firsts, -sizes))[: len(TABLES)]
     taken: list[int] = []
     for rank, customer in enumerate(firsts[largest]):
-        own, free = colours[customer], [hue for hue in _BY_CONTRAST[: max(4, rank + 2)] if hue not in taken]
+        own = colours[customer]
+        free = [hue for hue in _BY_CONTRAST[: max(4, rank + 2)] if hue not in taken]
         if own not in free:
-            own, other = colours == own, colours == free[0]
-            colours[other], colours[own] = colours[customer], free[0]
+            with_own = colours == own
+            with_other = colours == free[0]
+            colours[with_other] = own
+            colours[with_own] = free[0]
         taken.append(colours[customer])
     return colours

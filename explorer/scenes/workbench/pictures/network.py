@@ -29,16 +29,21 @@ def _layout(hops: np.ndarray) -> np.ndarray:
     founders, sizes = np.unique(components, return_counts=True)
     points = np.zeros((len(hops), 2))
     side = np.sqrt(sizes.max())
-    left, top, widest = _STRETCH * side + 1, 0.0, 0.0
+    left = _STRETCH * side + 1
+    top = 0.0
+    widest = 0.0
     for rank, founder in enumerate(founders[np.argsort(-sizes, kind="stable")]):
         rows = np.flatnonzero(components == founder)
         size = np.sqrt(len(rows)) - (0.7 if rank else 0)
         if top + size > side and top:
-            left, top, widest = left + widest + 1, 0.0, 0.0
+            left = left + widest + 1
+            top = 0.0
+            widest = 0.0
         corner = (left, top) if rank else (0, 0)
         points[rows] = _in_unit_square(_settle(hops[np.ix_(rows, rows)])) * (_STRETCH * size, size) + corner
         if rank:
-            top, widest = top + size + 0.9, max(widest, _STRETCH * size)
+            top = top + size + 0.9
+            widest = max(widest, _STRETCH * size)
     return points * (1, -1)
 
 

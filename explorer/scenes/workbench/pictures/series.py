@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from explorer.pictures.ticks import round_ticks
 from explorer.scenes.workbench.pictures.canvas import Canvas, Seating, padded, short
 from explorer.view.marks import Dots, Layer, Lines, Rects, Texts
 from explorer.view.panels import Axis
@@ -14,7 +15,8 @@ from explorer.view.theme import FAINT, MUTED
 
 MOST_SERIES = 4
 # The values lie between heights 0 and 1, and the strip of links above them.
-_STRIP, _TOP = 1.11, 1.34
+_STRIP = 1.11
+_TOP = 1.34
 _DATE_STEPS = [
     *((k / 1440, f"{k}min", "%H:%M") for k in (1, 10)),
     *((k / 24, f"{k}h", "%d %b %H:%M") for k in (1, 6)),
@@ -80,12 +82,15 @@ def series(times: pd.Series, values: pd.DataFrame, names: Sequence[str]) -> Seri
     if values.empty:
         return Lanes(x, np.empty((0, len(x))), names, frame)
     bands = values.shape[1]
-    heights, ticks = np.empty((bands, len(x))), {}
+    heights = np.empty((bands, len(x)))
+    ticks = {}
+    gaps = 5.5 if bands == 1 else 2.5  # Between the ticks of one band, roughly.
     for k, (_, column) in enumerate(values.items()):
         low, high = padded(column, 0.02) if column.notna().any() else (0.0, 1.0)
-        bottom, room = 1 - (k + 1) / bands, (1.0 if bands == 1 else 0.74) / bands
+        bottom = 1 - (k + 1) / bands
+        room = (1.0 if bands == 1 else 0.74) / bands
         heights[k] = bottom + room * (column.to_numpy(float) - low) / (high - low)
-        for value in _round_numbers(low, high, 5 if bands == 1 else 2):
+        for value in round_ticks(low, high, least_step=0.8 * (high - low) / gaps):
             ticks[bottom + room * (value - low) / (high - low)] = f"{value:.10g}".replace("-", "−")
     titles = [short(str(name), 30) for name in values.columns]
     frame["y_axis"] = Axis(titles[0] if bands == 1 else "", list(ticks), list(ticks.values()))
@@ -103,17 +108,13 @@ def _backdrop(x: np.ndarray, heights: np.ndarray, titles: list[str]) -> list[Lay
     return [*lines, Texts("titles", x.min(), tops, titles, size=13, align="left", colour=MUTED)]
 
 
-def _round_numbers(low: float, high: float, wanted: int) -> np.ndarray:
-    rough = (high - low) / (wanted + 0.5)
-    step = next(s for s in np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(rough)) if s >= 0.8 * rough)
-    return np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step + 0.0
-
-
 def _time_axis(times: pd.Series) -> tuple[np.ndarray, Axis]:
     if times.dtype.kind != "M":
         label = str(times.name)
         return times.to_numpy(float), Axis("" if label.casefold() == "year" else short(label, 40))
-    first, last, day = times.min(), times.max(), pd.Timedelta(days=1)
+    first = times.min()
+    last = times.max()
+    day = pd.Timedelta(days=1)
     days, step, form = next((s for s in _DATE_STEPS if (last - first) / day <= 9 * s[0]), _DATE_STEPS[-1])
     years = max(1, days // 365)
     start = first.replace(year=int(first.year // years * years), month=1, day=1) if days >= 30 else first

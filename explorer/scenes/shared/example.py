@@ -7,11 +7,11 @@ import numpy as np
 import ddcrp
 from ddcrp.decays import Constant, Exponential
 from explorer.scenes.shared.scripts import program
-from explorer.scenes.shared.timed import Party
+from explorer.scenes.shared.timed_prior import TimedPrior
 
 
 @dataclass(frozen=True)
-class Problem:
+class Example:
     """Weights are exp(−gap / `scale`), or the CRP's if there is no scale. Means are N(0, `spread`²)."""
 
     values: tuple[float, ...]
@@ -25,13 +25,13 @@ class Problem:
         return len(self.values)
 
     @property
-    def party(self) -> Party:
+    def timed(self) -> TimedPrior:
         decay = Constant() if self.scale is None else Exponential(self.scale)
-        return Party(tuple(range(self.n)), decay, self.alpha, self.sequential)
+        return TimedPrior(tuple(range(self.n)), decay, self.alpha, self.sequential)
 
     @property
     def prior(self) -> ddcrp.Prior:
-        return self.party.prior
+        return self.timed.prior
 
     @property
     def model(self) -> tuple[ddcrp.Prior, ddcrp.likelihoods.Likelihood, np.ndarray]:
@@ -42,7 +42,7 @@ class Problem:
     def script(self, body: str) -> str:
         """A program that defines `prior`, `likelihood` and `x`, runs `body`, and prints its `results`."""
         return program(f"""x = {list(self.values)}
-prior = {self.party.code}
+prior = {self.timed.code}
 likelihood = ddcrp.likelihoods.GaussianKnownVariance(1.0, prior_sd={self.spread})
 
 {body}""")

@@ -17,7 +17,8 @@ _MOST_TABLES_LISTED = 40
 
 def tables_panel(study: Study, outcome: Outcome, *, brief: bool = False, size: float = 1.0) -> Table:
     """The largest tables: their sizes, when they occur, and their mean values or most telling words."""
-    model, labels = study.model, outcome.labels
+    model = study.model
+    labels = outcome.labels
     sizes = np.bincount(labels)
     listed = np.argsort(-sizes, kind="stable")[:_MOST_TABLES_LISTED]
     listed = np.sort(listed) if len(sizes) <= 12 else listed

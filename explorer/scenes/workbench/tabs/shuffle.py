@@ -17,8 +17,8 @@ from explorer.scenes.workbench.pictures.hues import bold_colours
 from explorer.scenes.workbench.progress import heat_order
 from explorer.scenes.workbench.script import rows_code, with_model
 from explorer.scenes.workbench.settings import Settings
-from explorer.scenes.workbench.shuffle_verdict import Fitted, change, noise_of, verdict
 from explorer.scenes.workbench.study import Study, study_key
+from explorer.scenes.workbench.tabs.shuffle_verdict import Fitted, change, noise_of, verdict
 from explorer.session.visit import Visit
 from explorer.view import Readout, Timeline
 from explorer.view.controls import Button

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from ddcrp import files
-from explorer.scenes.workbench.sheet_state import lasting, remember
+from explorer.scenes.workbench.upload.state import lasting, remember
 
 _SEPARATORS = {"aligned": "Aligned with spaces", "none": "None: one column"}
 

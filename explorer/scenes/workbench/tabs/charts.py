@@ -4,18 +4,20 @@ from explorer.scenes.workbench.pictures import figures
 from explorer.scenes.workbench.progress import Frame, Progress
 from explorer.scenes.workbench.settings import DOCUMENTS, Settings
 from explorer.scenes.workbench.study import Study
-from explorer.view.panels import Chart, Layout
+from explorer.view.panels import Arrangement, Chart
 from explorer.view.theme import WARM
 
 
-def charts(s: Settings, study: Study, progress: Progress, frames: list[Frame]) -> list[Layout]:
-    traces, steps = progress.traces, progress.steps
+def charts(s: Settings, study: Study, progress: Progress, frames: list[Frame]) -> list[Arrangement]:
+    traces = progress.traces
+    steps = progress.steps
     if s.method == "prior":
         shown = [frame.tables for frame in frames]
         return [Chart("count", "Tables in a draw", figures.counts(traces["n_tables"], progress.law), shown)]
     if s.method == "variational":
         return [Chart("elbo", "ELBO", figures.climb(steps, traces["elbo"][0]), [f.step for f in frames])]
-    cursor, learned = [max(frame.step, 1) for frame in frames], _posteriors(s, study, progress)
+    cursor = [max(frame.step, 1) for frame in frames]
+    learned = _posteriors(s, study, progress)
     titles = {"log_joint": "Log joint"} | ({} if learned else {"n_tables": "Tables"})
     axis = "" if learned else "sweep (warm-up is shaded)"
     lines = [
@@ -25,9 +27,10 @@ def charts(s: Settings, study: Study, progress: Progress, frames: list[Frame]) -
     return [*lines, *learned]
 
 
-def _posteriors(s: Settings, study: Study, progress: Progress) -> list[Layout]:
+def _posteriors(s: Settings, study: Study, progress: Progress) -> list[Arrangement]:
     """During the warm-up, the later half of it stands in."""
-    model, done = study.model, len(progress.steps)
+    model = study.model
+    done = len(progress.steps)
     kept = slice(progress.warmup if done > progress.warmup else done // 2, None)
     learned = [("alpha", "α", s.alpha)] if model.learn_alpha else []
     if model.learn_decay:

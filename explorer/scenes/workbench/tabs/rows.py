@@ -7,11 +7,13 @@ from explorer.scenes.workbench.pictures.canvas import short
 from explorer.scenes.workbench.study import Study
 from explorer.view.panels import Note, Row, Table
 
-_MOST_ROWS, _MOST_COLUMNS = 100, 12
+_MOST_ROWS = 100
+_MOST_COLUMNS = 12
 
 
 def rows(study: Study) -> dict[str, Any]:
-    source, frame = study.source, study.rows
+    source = study.source
+    frame = study.rows
     head = frame.iloc[:_MOST_ROWS, :_MOST_COLUMNS]
     cells = [[short(text, 40) for text in column_text(column)] for _, column in head.items()]
     hint = f"{len(frame):,} rows and {frame.shape[1]:,} columns"

@@ -10,7 +10,7 @@ from explorer.scenes.workbench.pictures.canvas import Seating
 from explorer.scenes.workbench.progress import Outcome, Progress
 from explorer.scenes.workbench.settings import Settings
 from explorer.scenes.workbench.study import Study
-from explorer.scenes.workbench.tables import tables_panel
+from explorer.scenes.workbench.tabs.tables import tables_panel
 from explorer.view import Readout
 from explorer.view.marks import Rects
 from explorer.view.panels import Column, Note, Picture, Row
@@ -52,12 +52,14 @@ def paleness(confidence: np.ndarray) -> np.ndarray:
 
 
 def thinned(study: Study) -> str:
-    shown, n = len(study.shown), study.model.prior.n
+    shown = len(study.shown)
+    n = study.model.prior.n
     return f"{shown:,} of {n:,} rows are drawn" if shown < n else ""
 
 
 def outcome_readouts(s: Settings, study: Study, progress: Progress) -> list[Readout]:
-    outcome, decay = progress.outcome, progress.decay
+    outcome = progress.outcome
+    decay = progress.decay
     if outcome is None or s.method == "prior":
         return []
     readouts = [
@@ -92,7 +94,8 @@ def _converged(study: Study, outcome: Outcome) -> Readout:
 
 def _together(study: Study, outcome: Outcome) -> Picture:
     n = len(outcome.order)
-    colours, edges = outcome.colours[np.searchsorted(study.shown, outcome.order)], np.arange(n + 1) / n
+    colours = outcome.colours[np.searchsorted(study.shown, outcome.order)]
+    edges = np.arange(n + 1) / n
     picture = heat_picture("together", outcome.together, lettered=False)
     strips = [
         Rects("above", edges[:-1], 1.015, edges[1:], 1.05, colour=colours),

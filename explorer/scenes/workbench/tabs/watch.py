@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from explorer.scenes.workbench.charts import charts
 from explorer.scenes.workbench.pictures.canvas import Seating, short
 from explorer.scenes.workbench.progress import Frame, Outcome, Progress
-from explorer.scenes.workbench.result import ESTIMATE, outcome_readouts, paleness, thinned
 from explorer.scenes.workbench.settings import Settings
 from explorer.scenes.workbench.study import Study, study_key
-from explorer.scenes.workbench.tables import tables_panel
+from explorer.scenes.workbench.tabs.charts import charts
+from explorer.scenes.workbench.tabs.result import ESTIMATE, outcome_readouts, paleness, thinned
+from explorer.scenes.workbench.tabs.tables import tables_panel
 from explorer.session.visit import Visit
 from explorer.view import Readout, Timeline
-from explorer.view.panels import Column, Layout, Note, Row
+from explorer.view.panels import Arrangement, Column, Note, Row
 from explorer.view.theme import MUTED
 
 _STEP_NAMES = {"prior": "Draw", "gibbs": "Sweep", "variational": "Iteration"}
@@ -32,18 +32,22 @@ _WIDE = 2.9
 
 
 def watch(s: Settings, study: Study, progress: Progress, visit: Visit) -> dict[str, Any]:
-    frames, outcome = list(progress.frames), None if s.method == "prior" else progress.outcome
+    frames = list(progress.frames)
+    outcome = None if s.method == "prior" else progress.outcome
     if not frames:
         return waiting(study, visit) | {"timeline": timeline(s, [""])}
     labels = [f"{_STEP_NAMES[s.method]} {frame.step:,}" for frame in frames]
-    captions, doubt = [_CAPTIONS[s.method]] * len(frames), np.zeros((1, 1))
+    captions = [_CAPTIONS[s.method]] * len(frames)
+    doubt = np.zeros((1, 1))
     if outcome is not None:
         frames.append(_estimate(frames[-1], outcome))
-        labels, captions = [*labels, "Estimate"], [*captions, outcome.verdict]
+        labels = [*labels, "Estimate"]
+        captions = [*captions, outcome.verdict]
         doubt = np.outer(np.arange(len(frames)) == len(frames) - 1, paleness(outcome.confidence[study.shown]))
     hints = [ESTIMATE if label == "Estimate" else _clustered_by(s, study) for label in labels]
     _, tables, colours, links, strength = map(np.array, zip(*frames, strict=True))
-    seating, beside = Seating(colours, links, strength, doubt), _beside(s, study, progress, frames)
+    seating = Seating(colours, links, strength, doubt)
+    beside = _beside(s, study, progress, frames)
     picture = study.canvas.picture(
         "data", study.source.title, seating, hint=thinned(study) or hints, size=_WIDE
     )
@@ -98,11 +102,11 @@ def _estimate(last: Frame, outcome: Outcome) -> Frame:
     return last._replace(tables=outcome.tables, colours=outcome.colours, links=np.full_like(last.links, -1))
 
 
-def _beside(s: Settings, study: Study, progress: Progress, frames: list[Frame]) -> Layout:
+def _beside(s: Settings, study: Study, progress: Progress, frames: list[Frame]) -> Arrangement:
     shown = charts(s, study, progress, frames)
     if not study.source.words or s.method == "prior":
         return Column(shown)
-    words: Layout = Note("words", "Tables", "Their most telling words come with the estimate.", size=1.7)
+    words: Arrangement = Note("words", "Tables", "Their most telling words come with the estimate.", size=1.7)
     if progress.outcome is not None:
         words = tables_panel(study, progress.outcome, brief=True, size=1.7)
     return Column([words, Row(shown[1:] if s.learning and len(shown) > 1 else shown[:1])], 1.7)

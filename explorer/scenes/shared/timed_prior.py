@@ -11,7 +11,7 @@ from explorer.scenes.shared.scripts import program
 
 
 @dataclass(frozen=True)
-class Party:
+class TimedPrior:
     """A prior over time that can be a cache's key, and can write itself as Python."""
 
     times: tuple[float, ...]
@@ -24,10 +24,10 @@ class Party:
         return ddcrp.Prior(ddcrp.distances.Time(self.times, self.sequential), self.decay, self.alpha)
 
     @property
-    def crp(self) -> "Party":
+    def crp(self) -> "TimedPrior":
         return replace(self, decay=Constant())
 
-    def at(self, times: ArrayLike) -> "Party":
+    def at(self, times: ArrayLike) -> "TimedPrior":
         return replace(self, times=tuple(np.asarray(times).tolist()))
 
     @property

@@ -49,7 +49,9 @@ def compare(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
     method = Note("method", "How it is measured", _METHOD)
     if comparison is None:
         return {"panels": method, "caption": visit.status("Fitting each prior with some rows hidden…")}
-    names, gains, errors = comparison.names, comparison.gains, comparison.standard_errors
+    names = comparison.names
+    gains = comparison.gains
+    errors = comparison.standard_errors
     chart = Chart(
         "gains",
         "Does distance help? Gain over the CRP",
@@ -88,7 +90,9 @@ def _comparison(s: Settings, study: Study, visit: Visit, decays: list[str]) -> h
 
 
 def _steps(study: Study, decays: list[str], seed: int) -> Iterator[heldout.Comparison | None]:
-    source, model, priors = study.source, study.model_to_fit(), {}
+    source = study.source
+    model = study.model_to_fit()
+    priors = {}
     for name in decays:
         choices = replace(study.choices, decay=name)
         other = (

@@ -11,9 +11,9 @@ import streamlit as st
 from ddcrp import files, fitting
 from explorer.scenes.workbench.canvases import column_text
 from explorer.scenes.workbench.limits import MOST_PAIRS
-from explorer.scenes.workbench.sheet_reading import ask_overrules, read
-from explorer.scenes.workbench.sheet_state import forget, kept_file, lasting, remember, tables_before
 from explorer.scenes.workbench.source import Reach, Source, sentence
+from explorer.scenes.workbench.upload.reading import ask_overrules, read
+from explorer.scenes.workbench.upload.state import forget, kept_file, lasting, remember, tables_before
 
 PRIVACY = "Your data is held in memory for this tab alone, and never put in a link or on disk."
 _MOST_PASTED = 1_000_000
@@ -24,7 +24,7 @@ _AXES = {"time": ["Time column"], "latlon": ["Latitude", "Longitude"], "coords":
 
 @dataclass(frozen=True)
 class Upload:
-    """A `source` with its `reach`, or else the `problem` that stands in the way. `key` tells them apart.
+    """A `source` with its `reach`, or else the `refusal` that stands in the way. `key` tells them apart.
 
     `number` counts the tables that the visitor gave before this one.
     """
@@ -32,7 +32,7 @@ class Upload:
     key: Hashable
     source: Source | None = None
     reach: Reach | None = None
-    problem: str = ""
+    refusal: str = ""
     number: int = 0
 
 
@@ -56,11 +56,11 @@ def inputs() -> Upload | None:
     try:
         upload = _ask(key, file, pasted, edge_file, overrules)
     except files.AmbiguousError as doubt:
-        upload = Upload(key, problem=f"{doubt.cause}. Say which under “File and columns…”")
+        upload = Upload(key, refusal=f"{doubt.cause}. Say which under “File and columns…”")
     except ValueError as error:
         # A user's words are shown as text, never as Markdown.
         alert.container(border=True).text(sentence(error))
-        upload = Upload(key, problem=sentence(error))
+        upload = Upload(key, refusal=sentence(error))
     return replace(upload, number=number)
 
 
