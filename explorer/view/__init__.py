@@ -18,11 +18,28 @@ Tone = Literal["plain", "good", "bad"]
 
 @dataclass
 class Timeline:
-    """`seconds` is the time taken to reach each frame: one number, or one a frame.
+    """The frames of an animation, and how the player moves through them.
 
-    The playhead stays where it is when settings change, or at the end if it was there. When `key` changes,
-    it returns to frame `start` (-1 is the last) and plays if `autoplay` is set. Choosing again the value
-    that the setting named `replayed_by` already has plays the timeline once more.
+    When settings change, the playhead stays where it is, or at the end if it was there.
+
+    Parameters
+    ----------
+    frames : int
+        How many there are.
+    seconds : float or (frames,) array_like
+        The time taken to reach each frame.
+    labels : str or one str a frame
+        Shown beside the playhead.
+    key : hashable
+        When this changes, the playhead returns to `start`.
+    start : int
+        The frame to open on. -1 is the last.
+    autoplay : bool
+        Whether to play on opening, and when `key` changes.
+    loop : bool
+        Whether to start again after the last frame.
+    replayed_by : str, optional
+        The name of a setting. Choosing the value that it already has plays the timeline again.
     """
 
     frames: int
@@ -37,6 +54,16 @@ class Timeline:
 
 @dataclass
 class Readout:
+    """A labelled number beside the caption.
+
+    Parameters
+    ----------
+    label : str
+    value : str or one str a frame
+    tone : "plain", "good" or "bad", or one of them a frame
+        The colour of the value.
+    """
+
     label: str
     value: Text
     tone: Tone | Sequence[Tone] = "plain"
@@ -44,9 +71,18 @@ class Readout:
 
 @dataclass
 class Question:
-    """The student picks an option and then sees `why`. `answer` is the index of the right one.
+    """A question for the student, who picks an option and then sees the explanation.
 
-    `show` is the link that "Show me" opens, from `link_to`. Nothing of the page's state carries over.
+    Parameters
+    ----------
+    prompt : str
+    options : sequence of str
+    answer : int
+        The index of the right option.
+    why : str
+        The explanation.
+    show : str, optional
+        The link that "Show me" opens, from `session.links.link_to`. None of the page's settings carry over.
     """
 
     prompt: str
@@ -58,13 +94,37 @@ class Question:
 
 @dataclass
 class View:
-    """`idea` is one line under the title, `about` is a little prose above the controls (a paragraph to a
-    line), and `caption` says what is happening in this frame.
+    """Everything that a scene shows for one choice of its settings.
 
-    `tabs` names a `Choice` to show above the panels. `results` makes the table for the CSV export, and
-    `script` makes a program that uses only the library and leaves that same table in `results`.
-    `html` makes the file for the HTML export, in place of a copy of this view.
-    `private` marks a view of uploaded data, which a link cannot restore.
+    Parameters
+    ----------
+    idea : str
+        One line under the title.
+    panels : Panel, Row or Column
+    about : str
+        A little prose above the controls. Each line is a paragraph.
+    controls : sequence
+        Names of settings, and objects from `controls`, from top to bottom.
+    timeline : Timeline, optional
+        Without one, the view is a single frame.
+    caption : str or one str a frame
+        What is happening in the picture.
+    equation : Equation, optional
+    readouts : sequence of Readout
+    question : Question, optional
+    tabs : str, optional
+        The name of a `Choice` to show as tabs above the panels. Call it ``tab``, and Stop holds across them.
+    notice : str
+        A caution about the data or the fit.
+    private : bool
+        Whether the view shows uploaded data, which a link cannot restore.
+    results : callable, optional
+        Makes the DataFrame for the CSV export.
+    script : callable, optional
+        Makes the Python export: a program that uses only the library, and leaves that same table in a
+        variable called ``results``.
+    html : callable, optional
+        Makes the HTML export, in place of a copy of this view.
     """
 
     idea: str

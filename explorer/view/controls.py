@@ -9,7 +9,17 @@ from typing import Any
 
 @dataclass
 class Button:
-    """Changes settings, in the order given. A value of None restores that setting's default."""
+    """A button that changes settings.
+
+    Parameters
+    ----------
+    label : str
+    sets : mapping
+        The new value of each setting, applied in order. None restores a setting's default.
+    primary : bool
+        Whether it stands out as the main action.
+    disabled : bool
+    """
 
     label: str
     sets: Mapping[str, Any]
@@ -19,7 +29,14 @@ class Button:
 
 @dataclass
 class Drawer:
-    """A button that opens the sheet holding the Streamlit widgets of the page's `inputs()`."""
+    """A button that opens a sheet with the Streamlit widgets of the scene's ``inputs()``.
+
+    Parameters
+    ----------
+    label : str
+    primary : bool
+        Whether it stands out as the main action.
+    """
 
     label: str
     primary: bool = False
@@ -27,7 +44,16 @@ class Drawer:
 
 @dataclass
 class Download:
-    """A button that saves `text` as a file called `name`."""
+    """A button that saves a file.
+
+    Parameters
+    ----------
+    label : str
+    name, text : str
+        The file's name, and what it holds.
+    primary : bool
+        Whether it stands out as the main action.
+    """
 
     label: str
     name: str
@@ -37,19 +63,39 @@ class Download:
 
 @dataclass
 class Hint:
+    """A quiet line of words among the controls.
+
+    Parameters
+    ----------
+    text : str
+    """
+
     text: str
 
 
 @dataclass
 class Inline:
-    """Controls side by side."""
+    """Controls side by side.
+
+    Parameters
+    ----------
+    controls : sequence of Control
+    """
 
     controls: Sequence[Control]
 
 
 @dataclass
 class Group:
-    """Controls that fold away under a heading."""
+    """Controls that fold away under a heading.
+
+    Parameters
+    ----------
+    label : str
+    controls : sequence of Control
+    open : bool
+        Whether it starts unfolded.
+    """
 
     label: str
     controls: Sequence[Control]

@@ -11,15 +11,33 @@ from explorer.view.panels import Text
 
 @dataclass
 class Equation:
+    """A typeset equation. Make one with `equation`.
+
+    Attributes
+    ----------
+    mathml : str
+    slots : dict
+        The text to put in each of its slots.
+    """
+
     mathml: str
     slots: dict[str, Text]
 
 
 def equation(latex: str, **slots: Text) -> Equation:
-    r"""`latex` is the scene's own text, never a user's. Each `#name` in it shows `slots[name]`.
+    r"""Typeset an equation that has slots for live numbers.
 
-    The line may break at each outermost `\qquad`.
-    For example: `equation(r"\frac{#alpha}{#total}", alpha="1", total=["1", "2", "3"])`.
+    Parameters
+    ----------
+    latex : str
+        The scene's own text, never a user's. Each ``#name`` in it is a slot, as in ``\frac{#alpha}{#total}``.
+        The line may break at each outermost ``\qquad``.
+    **slots : str or one str a frame
+        What each slot shows.
+
+    Returns
+    -------
+    Equation
     """
     return Equation(_typeset(latex), slots)
 

@@ -8,7 +8,20 @@ Figure = dict[str, Any]
 
 
 def figure(*traces: Mapping[str, Any], x: str = "", y: str = "", **layout: Any) -> Figure:
-    """Plotly's JSON form, which skips the cost of `go.Figure`. `x` and `y` are the axes' titles."""
+    """Make a figure for a `Chart`, in Plotly's JSON form, which is much quicker to build than ``go.Figure``.
+
+    Parameters
+    ----------
+    *traces : mapping
+    x, y : str
+        The titles of the axes.
+    **layout
+        The rest of Plotly's layout.
+
+    Returns
+    -------
+    dict
+    """
     for axis, title in (("xaxis", x), ("yaxis", y)):
         layout[axis] = {"title": {"text": literal(title)}, **layout.get(axis, {})}
     return {"data": list(traces), "layout": layout}

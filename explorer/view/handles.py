@@ -8,7 +8,15 @@ from numpy.typing import ArrayLike
 
 @dataclass
 class Pick:
-    """Clicking mark i sets an `Integer` to i, or any setting to `values[i]`."""
+    """Clicking a mark changes a setting.
+
+    Parameters
+    ----------
+    setting : str
+        The setting's name.
+    values : array_like, optional
+        The value that each mark gives it. By default, mark i gives i.
+    """
 
     setting: str
     values: ArrayLike | None = None
@@ -16,7 +24,17 @@ class Pick:
 
 @dataclass
 class Move:
-    """Dragging mark i writes its position to item i of a `Numbers` or an `Edits`, in multiples of `step`."""
+    """Dragging mark i writes its position to item i of a setting.
+
+    Parameters
+    ----------
+    setting : str
+        The name of a `Numbers` or an `Edits`.
+    axes : "x", "y" or "xy"
+        The directions in which a mark can move.
+    step : float
+        Positions are multiples of this.
+    """
 
     setting: str
     axes: Literal["x", "y", "xy"] = "xy"
@@ -25,9 +43,16 @@ class Move:
 
 @dataclass
 class Relink:
-    """Dragging from dot i, or from its arrow, to dot j writes j to item i of a `Numbers` or an `Edits`.
+    """Dragging from dot i, or from its arrow, to dot j writes j to item i of a setting.
 
-    `links` is where each dot points now. With `earlier`, j may not be above i.
+    Parameters
+    ----------
+    setting : str
+        The name of a `Numbers` or an `Edits`.
+    links : array_like of int
+        Where each dot points now.
+    earlier : bool
+        Whether to refuse a j that is above i.
     """
 
     setting: str
@@ -37,9 +62,18 @@ class Relink:
 
 @dataclass
 class Adjust:
-    """Dragging mark i up or down changes `values[i]`, and a click switches it between 0 and `on`.
+    """Dragging mark i up or down changes item i of a setting, and a click switches it off or on.
 
-    The result goes to item i of a `Numbers` or an `Edits`. A mark whose value is NaN is locked.
+    Parameters
+    ----------
+    setting : str
+        The name of a `Numbers` or an `Edits`.
+    values : array_like
+        Each mark's value now. A mark whose value is NaN is locked.
+    step : float
+        Values are multiples of this.
+    on : float
+        What a click makes of a value of 0.
     """
 
     setting: str
@@ -50,7 +84,15 @@ class Adjust:
 
 @dataclass
 class Draw:
-    """Clicking, or sweeping across, empty space appends points to a `Numbers` of width 2."""
+    """Clicking empty space, or sweeping across it, adds points to a setting.
+
+    Parameters
+    ----------
+    setting : str
+        The name of a `Numbers` of width 2.
+    step : float
+        Coordinates are multiples of this.
+    """
 
     setting: str
     step: float = 0.01

@@ -26,9 +26,22 @@ def _numeric(kind: Any) -> list[str]:
 
 @dataclass
 class Layer:
-    """`colour` is a number from `theme`. A mark with `born` enters on the way to that frame.
+    """What every layer of marks has. All but `id` are given by keyword.
 
-    `names` are shown on hovering over a mark, and spoken when the keyboard reaches it.
+    Parameters
+    ----------
+    id : str
+        A layer with the same id as one in the last view moves smoothly from it.
+    colour : array_like of int
+        An ink from `theme`, or a table's colour from `pictures.colours.table_colours`.
+    opacity : array_like
+        From 0 to 1.
+    born : array_like of int, optional
+        Each mark enters on the way to this frame.
+    names : sequence of str, optional
+        Shown on hovering over a mark, and spoken when the keyboard reaches it.
+    click : Pick, optional
+    drag : Move, Relink or Adjust, optional
     """
 
     id: str
@@ -52,10 +65,25 @@ class Layer:
 
 @dataclass
 class Dots(Layer):
-    """Customers, points and tables. A table's colour brings its shape, unless `shaped` is off.
+    """A `Layer` of customers, points or tables.
 
-    `fit` caps the radius, in units of x. `ring` (0 to 1) highlights, and `hollow` (0 to 1) pales the
-    fill to leave an outline. A dot that is `born` walks in from (`enter_x`, `enter_y`).
+    Parameters
+    ----------
+    x, y : array_like
+    radius : array_like
+        In pixels.
+    fit : array_like, optional
+        The largest radius allowed, in units of x.
+    text : text, optional
+        Written inside each dot.
+    ring : array_like
+        From 0 to 1, the strength of a highlight around the dot.
+    hollow : array_like
+        From 0 to 1, how far the fill is paled to leave an outline.
+    shaped : bool
+        Whether a table's colour also gives the dot that table's shape.
+    enter_x, enter_y : array_like, optional
+        Where a dot walks in from when it is `born`.
     """
 
     x: ArrayLike
@@ -72,13 +100,30 @@ class Dots(Layer):
 
 @dataclass
 class Arrows(Layer):
-    """Links between the dots of layer `on`. A source that is its own target gets a loop; -1 gets nothing.
+    """A `Layer` of links between dots.
 
-    `arch` suits dots in a row: links to the left arch above it, and links to the right below. Otherwise they
-    bow by `bend` times their length. `loop_angle` is in degrees, 90 being up.
+    Above 300 dots, arrows fade. If they are also long enough to blot each other out, an even sample is drawn,
+    with every self-link.
 
-    Above 300 dots, arrows fade. If they are also long enough to blot each other out, an even sample is
-    drawn, with every self-link.
+    Parameters
+    ----------
+    on : str
+        The id of the layer of dots.
+    target : array_like of int
+        The dot at which each arrow ends. Its own source gives a loop, and -1 gives nothing.
+    source : array_like of int, optional
+        The dot at which each arrow starts. By default, arrow i starts at dot i.
+    width : array_like
+        In pixels.
+    text : text, optional
+        A label for each arrow.
+    arch : bool
+        For dots in a row. Links to the left arch above the row, and links to the right below it.
+    bend : float
+        How far an arrow that does not arch bows out, as a share of its length.
+    loop_angle : float
+        The direction of a self-link, in degrees. 90 is up.
+    head, dashed : bool
     """
 
     on: str
@@ -95,7 +140,17 @@ class Arrows(Layer):
 
 @dataclass
 class Halos(Layer):
-    """A pale band around each dot of layer `on` and along its link, which shows a table's territory."""
+    """A `Layer` that shows each table's territory, as a pale band around its dots and along its links.
+
+    Parameters
+    ----------
+    on : str
+        The id of the layer of dots.
+    target : array_like of int
+        The dot to which each dot links.
+    margin : float
+        The band's width beyond the dot, in pixels.
+    """
 
     on: str
     target: ArrayLike
@@ -104,7 +159,21 @@ class Halos(Layer):
 
 @dataclass
 class Rects(Layer):
-    """Bars and cells, from (x0, y0) to (x1, y1). `shade` (0 to 1) is how full the colour is."""
+    """A `Layer` of bars or cells.
+
+    Parameters
+    ----------
+    x0, y0, x1, y1 : array_like
+        Two opposite corners.
+    shade : array_like
+        From 0 to 1, how full the colour is.
+    outline : array_like
+        The outline's width, in pixels.
+    text : text, optional
+        Written inside each rectangle.
+    size : float
+        The size of that text, in pixels.
+    """
 
     x0: ArrayLike
     y0: ArrayLike
@@ -118,9 +187,24 @@ class Rects(Layer):
 
 @dataclass
 class Texts(Layer):
-    """Words, or else a `value` that counts smoothly and shows `digits` decimals. Offsets are right and up.
+    """A `Layer` of words or numbers.
 
-    With `room`, in units of x, text shrinks to fit that width and is left out once it is too small to read.
+    Parameters
+    ----------
+    x, y : array_like
+    text : text, optional
+    value : array_like, optional
+        Numbers to show in place of `text`. They count smoothly from frame to frame.
+    digits : int
+        The decimals of `value`.
+    size : float
+        In pixels.
+    bold : bool
+    align : "left", "center" or "right"
+    dx, dy : float
+        An offset in pixels, to the right and up.
+    room : float, optional
+        A width in units of x. Text shrinks to fit it, and is left out once it is too small to read.
     """
 
     x: ArrayLike
@@ -138,9 +222,18 @@ class Texts(Layer):
 
 @dataclass
 class Lines(Layer):
-    """A line through points, broken at NaN. Each piece takes the colour and opacity of its first point.
+    """A `Layer` that joins points with a line.
 
-    `fill` is the opacity of the inside of each piece, for outlines on a map or the area under a curve.
+    A NaN breaks the line. Each piece takes the colour and opacity of its first point.
+
+    Parameters
+    ----------
+    x, y : array_like
+    width : float
+        In pixels.
+    dashed : bool
+    fill : float
+        The opacity of the inside of each piece, for outlines on a map or the area under a curve.
     """
 
     x: ArrayLike
@@ -152,9 +245,14 @@ class Lines(Layer):
 
 @dataclass
 class Heat(Layer):
-    """A matrix of values from 0 to 1, (rows, columns) or (frames, rows, columns), as shades of `colour`.
+    """A `Layer` that shows a matrix as shades of its `colour`.
 
-    Row 0 is at the top. It fills `box` (x0, y0, x1, y1), or the whole picture.
+    Parameters
+    ----------
+    matrix : (rows, columns) or (frames, rows, columns) array_like
+        Values from 0 to 1. Row 0 is at the top.
+    box : (x0, y0, x1, y1), optional
+        Where the matrix goes. By default, it fills the picture.
     """
 
     matrix: Any

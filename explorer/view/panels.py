@@ -1,4 +1,4 @@
-"""The panels of a view, and their arrangement. `size` is a panel's share of its row or column."""
+"""The panels of a view, and their arrangement in rows and columns."""
 
 from __future__ import annotations
 
@@ -17,7 +17,20 @@ Text = str | Sequence[str]
 
 @dataclass
 class Panel:
-    """`id` lets a panel carry over from one view to the next. `hint` is a quiet note beside the title."""
+    """What every panel has. All but `id` and `title` are given by keyword.
+
+    Parameters
+    ----------
+    id : str
+        A panel with the same id as one in the last view takes its place smoothly.
+    title : str or one str a frame
+    hint : str or one str a frame
+        A quiet note beside the title.
+    size : float
+        The panel's share of its row or column.
+    legend : mapping of str to int
+        The colour of each entry, from `theme`.
+    """
 
     id: str
     title: Text
@@ -29,7 +42,16 @@ class Panel:
 
 @dataclass
 class Axis:
-    """Ticks fall on round numbers unless they are given."""
+    """One axis of a `Picture`.
+
+    Parameters
+    ----------
+    label : str
+    ticks : array_like, optional
+        Where the ticks go. By default, the player puts them on round numbers.
+    names : sequence of str, optional
+        The words to show at each of `ticks`.
+    """
 
     label: str = ""
     ticks: ArrayLike | None = None
@@ -38,7 +60,21 @@ class Axis:
 
 @dataclass
 class Picture(Panel):
-    """A canvas that shows `x` from left to right and `y` from bottom to top. Later layers lie on top."""
+    """A `Panel` on which marks are drawn.
+
+    Parameters
+    ----------
+    layers : sequence of Layer
+        Later layers lie on top.
+    x, y : (float, float)
+        The coordinates of the left and right edges, and of the bottom and top.
+    equal : bool
+        Whether a unit has the same length on both axes.
+    x_axis, y_axis : Axis, optional
+        An axis is drawn only if it is given.
+    draw : Draw, optional
+        Lets the visitor add points.
+    """
 
     layers: Sequence[Layer]
     x: tuple[float, float]
@@ -51,10 +87,19 @@ class Picture(Panel):
 
 @dataclass
 class Chart(Panel):
-    """A Plotly figure, which can follow the playhead in two ways.
+    """A `Panel` that holds a Plotly figure, which can follow the playhead.
 
-    `cursor` is an x for each frame, drawn as a line; with `reveal`, what lies beyond it is veiled.
-    `frames` maps a trace's number to attributes with a leading frame axis: `{0: {"y": heights}}`.
+    Parameters
+    ----------
+    figure : dict
+        From `figures.figure`.
+    cursor : (frames,) array_like, optional
+        The x at which to draw a line in each frame.
+    reveal : bool
+        Whether to veil what lies beyond the cursor.
+    frames : mapping
+        For a trace's number, the attributes that change, as in ``{0: {"y": heights}}``. The first axis of
+        each is the frame.
     """
 
     figure: Any
@@ -65,7 +110,16 @@ class Chart(Panel):
 
 @dataclass
 class Table(Panel):
-    """Rows of text. `colours` puts a table's swatch before each row."""
+    """A `Panel` that holds rows of text.
+
+    Parameters
+    ----------
+    header : sequence of str
+    rows : sequence of rows
+        Each cell is one str, or one a frame.
+    colours : sequence of int, optional
+        A table's swatch to put before each row.
+    """
 
     header: Sequence[str]
     rows: Sequence[Sequence[Text]]
@@ -74,19 +128,43 @@ class Table(Panel):
 
 @dataclass
 class Note(Panel):
-    """Prose, one paragraph to a line."""
+    """A `Panel` that holds prose.
+
+    Parameters
+    ----------
+    text : str or one str a frame
+        Each line is a paragraph.
+    """
 
     text: Text
 
 
 @dataclass
 class Row:
+    """Panels side by side.
+
+    Parameters
+    ----------
+    panels : sequence of Panel, Row or Column
+    size : float
+        The row's share of whatever holds it.
+    """
+
     panels: Sequence[Arrangement]
     size: float = 1.0
 
 
 @dataclass
 class Column:
+    """Panels one above another.
+
+    Parameters
+    ----------
+    panels : sequence of Panel, Row or Column
+    size : float
+        The column's share of whatever holds it.
+    """
+
     panels: Sequence[Arrangement]
     size: float = 1.0
 
