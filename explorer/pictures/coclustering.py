@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from explorer.pictures.link_graph import customer_names
-from explorer.pictures.posterior import waiting_note
+from explorer.pictures.posterior import COMPUTING, waiting_note
 from explorer.view.marks import Heat, Layer, Lines, Texts
 from explorer.view.panels import Picture, Text
 from explorer.view.theme import FAINT, MUTED
@@ -30,11 +30,16 @@ def heat(id: str, together: ArrayLike, left: float = 0.0, lettered: bool = True)
 
 
 def heat_picture(
-    id: str, together: ArrayLike | None, title: str = TITLE, hint: Text = "", lettered: bool = True
+    id: str,
+    together: ArrayLike | None,
+    title: str = TITLE,
+    hint: Text = "",
+    lettered: bool = True,
+    waiting: str = COMPUTING,
 ) -> Picture:
-    """One co-clustering, or one a frame, with a key to its shades."""
+    """One co-clustering, or one a frame, with a key to its shades. Until there is one, it says `waiting`."""
     if together is None:
-        return Picture(id, title, [waiting_note()], (0, 1), (0, 1))
+        return Picture(id, title, [waiting_note(waiting)], (0, 1), (0, 1))
     layers = [
         *heat(id, together, lettered=lettered),
         Heat("key", np.linspace(1, 0, 32)[:, None], (1.15, 0.14, 1.21, 0.86)),

@@ -13,6 +13,8 @@ from explorer.view.marks import Dots, Layer, Rects, Texts
 from explorer.view.panels import Picture
 from explorer.view.theme import ACCENT, FAINT, INK, MUTED
 
+COMPUTING = "Computing…"
+
 
 def spelled(labels: ArrayLike) -> str:
     """A partition in letters, such as "ABD, C"."""
@@ -74,6 +76,6 @@ def exact_bars(
     return Picture("exact", "Posterior", layers, (left * reach, right * reach), (rows - 0.5, -0.5), **panel)
 
 
-def waiting_note() -> Texts:
+def waiting_note(words: str = COMPUTING) -> Texts:
     """For a picture from (0, 0) to (1, 1) whose numbers are on their way."""
-    return Texts("waiting", 0.5, 0.5, "Computing…", colour=MUTED)
+    return Texts("waiting", 0.5, 0.5, words, colour=MUTED)

@@ -80,6 +80,7 @@ def _orders(request: Request, link: links.Link) -> Orders:
         stop=request.stop is not None,
         resume=request.resume,
         opening=request.opening,
+        new_tab=set(dict(request.changes)) == {"tab"},
     )
 
 

@@ -25,9 +25,20 @@ SMALL_MEGABYTES = 2.0
 class Orders:
     """What one request asks of the runs.
 
-    `more` is how often the visitor has asked them to go further. `stops` has the step at which each stopped
-    run stays, by its name. `stop` and `resume` apply to every run that the page shows. `opening` marks a
-    link that has just been followed, whose stops are kept to exactly.
+    Parameters
+    ----------
+    more : int
+        How often the visitor has asked the runs to go further.
+    stops : mapping of str to int
+        The step at which each stopped run stays, by its name.
+    stop : bool
+        Stops every run that the page shows.
+    resume : bool
+        Ends every stop, on all the page's tabs.
+    opening : bool
+        Whether a link has just been followed. Its runs go to exactly the steps in `stops`.
+    new_tab : bool
+        Whether the visitor has just changed tabs. If any run is stopped, this tab's runs stop too.
     """
 
     more: int = 0
@@ -35,6 +46,7 @@ class Orders:
     stop: bool = False
     resume: bool = False
     opening: bool = False
+    new_tab: bool = False
 
 
 class _Seen(NamedTuple):
@@ -63,7 +75,7 @@ class Visit:
             self._absence.cancel()
         self._orders = orders or Orders()
         #: The stops that still hold, for the page's link.
-        self.stops = dict(self._orders.stops)
+        self.stops = {} if self._orders.resume else dict(self._orders.stops)
         self._asked: dict[str, _Seen] = {}
         self._began = time.monotonic()
 
@@ -78,16 +90,37 @@ class Visit:
         keep_all: bool = True,
         megabytes: float = SMALL_MEGABYTES,
     ) -> list[T]:
-        """The items of `start()` so far, perhaps none. The view is built again as more arrive.
+        """Do slow work a step at a time, on a thread. The view is built again as its items arrive.
 
-        It stops at `steps` items, and each Continue adds as many again, up to `limit`. A new `key` abandons
-        the old run. Without `keep_all`, the list holds only the latest item. A step should take about 0.1 s.
+        Parameters
+        ----------
+        name : str
+            Tells this run from the page's others.
+        key : hashable
+            Whatever the items depend on. A new key abandons the old run.
+        start : callable
+            Gives an iterable, each of whose items should take about 0.1 s. It must give the same items every
+            time, because a run that gives up its memory is later made again.
+        steps : int
+            How many items to make. Each Continue adds as many again.
+        limit : int, optional
+            The most items that Continue can lead to. By default, `steps`.
+        keep_all : bool
+            Whether to keep every item, or only the latest.
+        megabytes : float
+            The most that the work holds at once. The items must be much smaller.
 
-        `megabytes` is the most that the work holds at once, and the items must be much smaller. `start()`
-        must give the same items every time, because a run that gives up its memory is later made again.
+        Returns
+        -------
+        list
+            The items so far, perhaps none.
         """
         limit = limit or steps
         run = self._carried_over(name, key)
+        if (
+            self._orders.new_tab and self.stops
+        ):  # Stop holds for the whole page, whichever tab it was pressed on.
+            self.stops.setdefault(name, 0)
         new = run is None
         if run is None:
             pool = memory.pool_for(megabytes, limit)
@@ -106,7 +139,19 @@ class Visit:
     def compute(
         self, name: str, key: Hashable, work: Callable[[], T], megabytes: float = SMALL_MEGABYTES
     ) -> T | None:
-        """The result of one slow call, or None while it is under way. It is kept until `key` changes."""
+        """Make one slow call on a thread, and keep its result until `key` changes.
+
+        Parameters
+        ----------
+        name, key, megabytes
+            As for `stream`.
+        work : callable
+
+        Returns
+        -------
+        object or None
+            The result, or None while the call is under way.
+        """
         items = self.stream(name, key, lambda: [work()], steps=1, megabytes=megabytes)
         return items[0] if items else None
 
@@ -114,9 +159,7 @@ class Visit:
         """The run of this name, if it still serves. A stop ends with the settings that it was made under."""
         run = self._runs.get(name)
         orders = self._orders
-        if orders.resume:
-            self.stops.pop(name, None)
-        elif orders.stop:
+        if orders.stop and not orders.resume:
             self.stops.setdefault(name, 0)
         if run is None:
             return None
@@ -124,11 +167,14 @@ class Visit:
         if run.key == key and not past_the_link:
             return run
         run.release()
-        if not orders.opening:
+        if orders.new_tab:  # Its settings were changed earlier, so the other runs' stops may be newer.
             self.stops.pop(name, None)
+        elif not orders.opening:
+            self.stops.clear()
         return None
 
     def _aim(self, name: str, run: Run[Any], steps: int) -> None:
+        """Sets the step that the run goes to. Its stop is kept only if that holds it back."""
         stop = self.stops.pop(name, None)
         if run.limit > steps:  # A run that cannot be extended must not pass the request on to later runs.
             run.more = max(run.more, self._orders.more, ((stop or 0) - 1) // steps)
@@ -140,6 +186,7 @@ class Visit:
             run.goal = self.stops[name] = stop
 
     def _advance(self, run: Run[Any], new: bool) -> None:
+        """Lets the run work. A new one is given a moment, so that the first reply is seldom empty."""
         run.resume()
         if new:
             run.wait(self._began + QUICK_SECONDS)
@@ -153,13 +200,13 @@ class Visit:
         """Whether the visitor has stopped any run that this reply has asked for."""
         return any(name in self.stops for name in self._asked)
 
-    def status(self, running: str = "") -> str:
+    def status(self, running: str = "", stopped: str = "Stopped.") -> str:
         """Why the runs that this reply has asked for are not going forward, or else `running`."""
         unfinished = [seen for seen in self._asked.values() if seen.unfinished]
         if place := max((seen.place_in_queue for seen in unfinished), default=0):
             return f"Number {place} in the queue…"
         if self.stopped:
-            return "Restoring…" if unfinished else "Stopped."
+            return "Restoring…" if unfinished else stopped
         if any(seen.repeating for seen in unfinished):
             return "Catching up…"
         return running

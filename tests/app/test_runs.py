@@ -241,3 +241,42 @@ def test_a_heavy_run_is_told_its_place_in_the_queue_and_holds_up_no_light_one():
     assert asked[0] == [0, 1, 2]
     for visit in visits:
         visit.leave()
+
+
+def other_tab(visit, key="a", **orders):
+    """Asks for a second run in place of the first, with the stops of the last reply's link."""
+    visit.begin(Orders(stops=visit.stops, **orders))
+    return visit.stream("other", key, itertools.count, steps=3), visit.end()
+
+
+@pytest.fixture
+def stopped():
+    visit = Visit(patient=True)
+    ask(visit, orders=Orders(stops={"run": 2}))
+    return visit
+
+
+def test_a_stop_holds_the_run_of_another_tab_and_offers_continue(stopped):
+    for new_tab in (True, False):
+        items, state = other_tab(stopped, new_tab=new_tab)
+        assert (items, state["status"], state["extendable"]) == ([], "Stopped.", True)
+    assert stopped.stops == {"run": 2, "other": 0}
+
+
+@pytest.mark.parametrize("how", [{"resume": True}, {"key": "b"}])
+def test_continue_or_other_settings_end_the_stop_on_every_tab(stopped, how):
+    other_tab(stopped, new_tab=True)
+    assert (other_tab(stopped, **how)[0], stopped.stops) == ([0, 1, 2], {})
+
+
+def test_a_stop_holds_a_tab_that_was_last_seen_under_other_settings():
+    visit = Visit(patient=True)
+    other_tab(visit, "old")
+    ask(visit, orders=Orders(stops={"run": 2}))
+    assert (other_tab(visit, new_tab=True)[0], visit.stops) == ([], {"run": 2, "other": 0})
+
+
+def test_a_stop_holds_back_neither_a_link_s_other_runs_nor_a_finished_one(stopped):
+    assert other_tab(stopped, opening=True)[0] == [0, 1, 2]
+    items, state = other_tab(stopped, new_tab=True)
+    assert (items, state["stopped"], stopped.stops) == ([0, 1, 2], False, {"run": 2})

@@ -40,6 +40,16 @@ def test_stop_holds_across_tabs_and_a_reload_until_continue(app):
 
 
 @pytest.mark.slow
+def test_stop_holds_on_tabs_with_runs_of_their_own(app):
+    stopped_at = stop_part_way(app)
+    assert app.set("tab", "shuffle").text(".caption") == "Stopped. Press Continue to fit both priors."
+    assert sweeps(app.set("tab", "watch").finish()) == stopped_at
+    assert app.set("tab", "compare").text(".caption") == "Stopped. Press Continue to compare the priors."
+    assert "Gain over the CRP" in app.click("Continue").finish().text()
+    assert "Stopped" not in app.set("tab", "watch").text()
+
+
+@pytest.mark.slow
 def test_stop_holds_across_a_restart(browser):
     with Server() as server:
         app = App(browser, server.url)

@@ -28,6 +28,7 @@ _METHOD = (
     "density. Every prior gets the same rows, and the CRP learns its own α.\n"
     "A gain more than two standard errors above zero means that time or place helps to predict values."
 )
+_STOPPED = "Stopped. Press Continue to compare the priors."
 _MOST_STEPS = 26
 _LEAST_ROWS = 4
 
@@ -38,7 +39,7 @@ def held_out_verdict(s: Settings, study: Study, visit: Visit) -> str:
     except ValueError as error:
         return sentence(error)
     if comparison is None:
-        return visit.status("Hiding some rows, and predicting them with and without distance…")
+        return visit.status("Hiding some rows, and predicting them with and without distance…", _STOPPED)
     return comparison.verdict
 
 
@@ -48,7 +49,8 @@ def compare(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
     comparison = _comparison(s, study, visit, decays)
     method = Note("method", "How it is measured", _METHOD)
     if comparison is None:
-        return {"panels": method, "caption": visit.status("Fitting each prior with some rows hidden…")}
+        caption = visit.status("Fitting each prior with some rows hidden…", _STOPPED)
+        return {"panels": method, "caption": caption}
     names = comparison.names
     gains = comparison.gains
     errors = comparison.standard_errors

@@ -11,6 +11,7 @@ import pandas as pd
 import ddcrp
 from ddcrp import files, fitting, summaries
 from explorer.pictures.coclustering import heat_picture
+from explorer.pictures.posterior import COMPUTING
 from explorer.scenes.workbench.limits import check_rows, megabytes_to_fit, sweeps_for
 from explorer.scenes.workbench.pictures.canvas import Seating
 from explorer.scenes.workbench.pictures.hues import bold_colours
@@ -41,10 +42,12 @@ def shuffle(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
     frames = orders if ready else orders[:1]
     shown = {name: done[: len(frames)] for name, done in fits.items()}
     exports = {"results": lambda: _results(study, fits), "script": lambda: _script(s, study, sides)}
+    status = visit.status("Fitting both priors…", "Stopped. Press Continue to fit both priors.")
+    waiting = "Stopped" if visit.stopped else COMPUTING
     return (exports if ready else {}) | {
-        "panels": Column([_side(name, study, frames, done) for name, done in shown.items()]),
+        "panels": Column([_side(name, study, frames, done, waiting) for name, done in shown.items()]),
         "timeline": timeline(s, _STAGES[: len(frames)]),
-        "caption": _captions(study, fits["ddCRP"]) if ready else visit.status("Fitting both priors…"),
+        "caption": _captions(study, fits["ddCRP"]) if ready else status,
         "readouts": [readout for name, done in shown.items() for readout in _readouts(name, done)],
         "buttons": [Button(f"Shuffle the {what}", {"shuffles": s.shuffles + 1}, primary=True)],
     }
@@ -123,7 +126,7 @@ results = fitting.with_columns({rows_code(study)}, model, tables)"""
     return with_model(study, body, "import numpy as np\n\n")
 
 
-def _side(name: str, study: Study, orders: list[np.ndarray], fits: list[Fitted]) -> Row:
+def _side(name: str, study: Study, orders: list[np.ndarray], fits: list[Fitted], waiting: str) -> Row:
     seats = np.array([order[study.shown].argsort().argsort() for order in orders])
     colours: list[np.ndarray] = []
     for fit in fits:
@@ -132,7 +135,7 @@ def _side(name: str, study: Study, orders: list[np.ndarray], fits: list[Fitted])
     hint = f"α = {_CRP_ALPHA:g}, and blind to distance" if name == "CRP" else "with the chosen decay"
     picture = study.canvas.still().moved(seats).picture(name, name, seating, hint=hint, size=2.6)
     together = np.array([fit.together for fit in fits]) if fits else None
-    return Row([picture, heat_picture(f"{name}-together", together, lettered=False)])
+    return Row([picture, heat_picture(f"{name}-together", together, lettered=False, waiting=waiting)])
 
 
 def _readouts(name: str, fits: list[Fitted]) -> list[Readout]:
