@@ -11,7 +11,9 @@ from explorer.session.replies import Request, reply
 from explorer.session.visit import Visit
 
 ROOT = Path(__file__).parents[2]
-MANUAL = "\n".join(path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
+# The contributors' page links to a scene that its reader has yet to write.
+USER_DOCS = [ROOT / "README.md", *(path for path in ROOT.glob("docs/*.md") if path.name != "architecture.md")]
+MANUAL = "\n".join(path.read_text("utf-8") for path in USER_DOCS)
 LESSON = (ROOT / "docs/lesson.md").read_text("utf-8")
 # A capital letter marks a placeholder, as in `scene=NAME`.
 LINKS = sorted(set(re.findall(r"\?((?:v=\d+&)?scene=[a-z][^\s)`>\"]*)", MANUAL)))

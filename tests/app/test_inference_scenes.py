@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.stats import binom
 
 import ddcrp
 from explorer.scenes import convergence, gibbs, variational
@@ -137,14 +138,31 @@ def fit(preset, moves, seed):
     return sampler.result()
 
 
-@pytest.mark.parametrize(
+every_verdict = pytest.mark.parametrize(
     ("preset", "moves", "converged"),
     [("good", "links", True), ("bad", "links", False), ("bad", "auto", True)],
 )
+SEEDS = 300
+MOST_MISSES = 2
+
+
+@every_verdict
+def test_the_verdict_is_right_on_the_seed_that_the_lesson_opens(preset, moves, converged):
+    assert fit(preset, moves, convergence.Settings().seed).converged == converged
+
+
+@pytest.mark.slow
+@every_verdict
 def test_the_verdict_on_each_preset_holds_over_many_seeds(preset, moves, converged):
-    # No diagnostic is right for every seed. One that errs 1% of the time passes with probability 0.99,
-    # and one that errs 20% of the time with probability 0.008.
-    assert sum(fit(preset, moves, seed).converged != converged for seed in range(40)) <= 2
+    misses = [seed for seed in range(SEEDS) if fit(preset, moves, seed).converged != converged]
+    assert len(misses) <= MOST_MISSES
+
+
+def test_the_misses_allowed_catch_more_than_no_miss_in_forty_seeds_would():
+    """No diagnostic is right for every seed, so the test above bounds how often it errs."""
+    rates = np.linspace(0.006, 0.5, 500)
+    assert (binom.cdf(MOST_MISSES, SEEDS, rates) < binom.cdf(0, 40, rates)).all()
+    assert binom.cdf(MOST_MISSES, SEEDS, 0.001) > 0.99, "a sound verdict passes whatever the seeds draw"
 
 
 @pytest.mark.parametrize(("preset", "cure"), [("good", False), ("bad", False), ("bad", True)])

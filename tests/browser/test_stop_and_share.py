@@ -76,4 +76,5 @@ def test_share_during_a_run_gives_a_link_a_table_and_a_script_of_one_moment(app,
     assert [saved(student, "CSV"), saved(student, "Python")] == files
     assert student.frame == app.frame
     app.press("Escape").page.wait_for_selector(".stage[data-running=true]")
-    assert len(saved(app.finish().click("Share"), "CSV")) > len(files[0]), "the run went on afterwards"
+    assert b"advance(1000)" not in files[1]
+    assert b"advance(1000)" in saved(app.finish().click("Share"), "Python"), "the run went on afterwards"
