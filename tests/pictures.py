@@ -16,7 +16,7 @@ STILLS = {
     "workbench": ("scene=workbench&frame=9999", "light"),
 }
 GIF_SIZE = (960, 540)
-SET_TIME = "({stage}, time) => { stage.clock.seek(time); stage.wake(); }"
+SET_TIME = "({stage}, time) => { stage.clock.seek(time); stage.requestPaint(); }"
 
 
 def capture(app):
@@ -62,7 +62,7 @@ def main():
     with Server() as server, chromium() as browser:
         app = App(browser, server.url)
         save_gif(list(film(app)), ASSETS / "explorer.gif")
-        logo = app.page.evaluate("import('/player/navigation.js').then((module) => module.LOGO)")
+        logo = app.page.evaluate("import('/player/shell/logo.js').then((module) => module.LOGO)")
         (ASSETS / "logo.svg").write_text(logo + "\n")
         for name, (query, theme) in STILLS.items():
             app = App(browser, server.url, theme=theme).follow(f"?{query}").finish()

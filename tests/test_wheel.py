@@ -16,6 +16,6 @@ def test_the_wheel_carries_the_data_the_player_and_the_configuration(tmp_path):
     assert packed == {path.relative_to(ROOT).as_posix() for path in files if "__pycache__" not in path.parts}
     assert {
         "ddcrp/datasets/data/nile.csv",
-        "explorer/player/stage.js",
+        "explorer/player/core/stage.js",
         "explorer/server/config.toml",
     } < packed

@@ -1,4 +1,3 @@
-// @ts-check
 // The shapes of what the server sends, and of the marks made from it. There is no code here.
 // Each type names the Python module whose docstrings say what its fields mean.
 
@@ -6,7 +5,7 @@
 /** @typedef {string | string[]} Text One string, or one for each frame. */
 
 /**
- * @typedef {object} Reply From pages.py.
+ * @typedef {object} Reply From session/replies.py.
  * @property {number} id
  * @property {string} link
  * @property {Page} page
@@ -15,13 +14,44 @@
  * @property {Record<string, Palette>} palettes
  * @property {View} [view]
  * @property {string} [error]
+ * @property {Run | null} run
+ * @property {number | null} frame The frame that the link names.
+ * @property {string[]} damage The parts of the link that could not be restored.
+ * @property {string | null} origin The address at which a class can reach the server.
+ * @property {Record<string, Export>} exports By kind.
+ */
+
+/**
+ * @typedef {object} Request From session/replies.py.
+ * @property {number} id
+ * @property {string} link
+ * @property {Change[]} changes
+ * @property {boolean} opening
+ * @property {string[][]} exports
+ * @property {number} [more]
+ * @property {Record<string, number> | null} [stop]
+ * @property {boolean} [resume]
+ */
+
+/** @typedef {[setting: string, value: any]} Change */
+/** @typedef {{text?: string, error?: string}} Export */
+
+/**
+ * @typedef {object} Run From session/visit.py.
+ * @property {boolean} unfinished
+ * @property {boolean} stopped
+ * @property {boolean} extendable
+ * @property {Record<string, number>} stop_at
+ * @property {number} done
+ * @property {number} more
+ * @property {string} status
  */
 
 /** @typedef {{name: string, title: string, number: number | null}} Page */
-/** @typedef {{inks: Record<string, string>, tables: string[]}} Palette From theme.py. */
+/** @typedef {{inks: Record<string, string>, tables: string[]}} Palette From view/theme.py. */
 
 /**
- * @typedef {object} Setting From settings.py. A kind has only the fields that apply to it.
+ * @typedef {object} Setting From view/settings.py. A kind has only the fields that apply to it.
  * @property {string} kind
  * @property {string} label
  * @property {any} value
@@ -36,17 +66,52 @@
  */
 
 /**
- * @typedef {object} View From view.py.
+ * @typedef {object} View From view/__init__.py.
  * @property {Layout} panels
  * @property {Text} caption
  * @property {{mathml: string, slots: Record<string, Text>} | null} equation
  * @property {{label: string, value: Text, tone: Text}[]} readouts
+ * @property {string} idea
+ * @property {string} about
+ * @property {string} notice
+ * @property {(string | ControlSpec)[]} controls
+ * @property {string | null} tabs
+ * @property {Timeline | null} timeline
+ * @property {QuestionSpec | null} question
+ * @property {boolean} private
+ * @property {unknown} results Like `script` and `html`, it is truthy if the server can make that export.
+ * @property {unknown} script
+ * @property {unknown} html
  */
 
-/** @typedef {{kind: string, label?: string, [field: string]: any}} ControlSpec From controls.py. */
+/**
+ * @typedef {object} Timeline From view/__init__.py.
+ * @property {number} frames
+ * @property {number | Numbers} seconds
+ * @property {Text} labels
+ * @property {string} key
+ * @property {number} start
+ * @property {boolean} autoplay
+ * @property {boolean} loop
+ * @property {string | null} replayed_by
+ */
 
 /**
- * @typedef {object} PanelSpec From panels.py, as are the next six.
+ * @typedef {object} QuestionSpec From view/__init__.py.
+ * @property {string} prompt
+ * @property {string[]} options
+ * @property {number} answer
+ * @property {string} why
+ * @property {string | null} show
+ */
+
+/**
+ * From view/controls.py. Each kind adds fields of its own.
+ * @typedef {{kind: string, label?: string, controls?: (string | ControlSpec)[], [field: string]: any}} ControlSpec
+ */
+
+/**
+ * @typedef {object} PanelSpec From view/panels.py, as are the next six.
  * @property {"picture" | "chart" | "note" | "table"} kind
  * @property {string} id
  * @property {Text} title
@@ -72,7 +137,7 @@
  */
 
 /**
- * @typedef {object} Handle From handles.py. A kind has only the fields that apply to it.
+ * @typedef {object} Handle From view/handles.py. A kind has only the fields that apply to it.
  * @property {string} kind
  * @property {string} setting
  * @property {Numbers} [values]
@@ -84,7 +149,7 @@
  */
 
 /**
- * From marks.py. Each kind adds fields of its own.
+ * From view/marks.py. Each kind adds fields of its own.
  * @typedef {{
  *   kind: string, id: string, names: string[] | null, click: Handle | null, drag: Handle | null,
  *   [field: string]: any,
@@ -95,8 +160,10 @@
 
 /**
  * A layer at one moment, from tween.js. It also has an array for each attribute of its kind.
+ * `held` is the index of the mark that is being dragged, and `onTop` of the one to draw last.
  * @typedef {{
- *   spec: Layer, count: number, frame: number, mix: number, was: Record<string, Numbers>,
+ *   spec: Layer, held?: number, onTop?: number,
+ *   count: number, frame: number, mix: number, was: Record<string, Numbers>,
  *   grown?: Float64Array, opacity?: Numbers, colour?: Numbers, born?: Numbers,
  *   px?: number[] | Float64Array, py?: number[] | Float64Array, r?: number[] | Float64Array,
  *   boxes?: Box[], curves?: number[][], [attribute: string]: any,

@@ -16,7 +16,7 @@ from explorer.session.replies import FAULT, Request, find, log, reply
 from explorer.session.visit import Visit
 
 _files = json.dumps([*player_files(".css"), *player_files(".js")])
-_entry = f"const FILES = {_files};\n" + (PLAYER / "entry.js").read_text("utf-8")
+_entry = f"const FILES = {_files};\n" + (PLAYER / "shell" / "entry.js").read_text("utf-8")
 _mount = st.components.v2.component("player", js=_entry, isolate_styles=False)
 
 

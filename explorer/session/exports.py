@@ -27,7 +27,7 @@ PAGE = """<!doctype html>
 <script type="importmap">{modules}</script>
 {plotly}
 <body>
-<script type="module">import {{ play }} from "offline.js"; play("{reply}");</script>
+<script type="module">import {{ play }} from "shell/offline.js"; play("{reply}");</script>
 </html>
 """
 

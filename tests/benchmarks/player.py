@@ -14,7 +14,7 @@ PLAY = """({stage}) => new Promise((resolve) => {
   const times = [];
   stage.clock.seek(Math.round(stage.clock.last * 0.6));
   stage.clock.play();
-  stage.wake();
+  stage.requestPaint();
   const count = (now) => {
     times.push(now);
     if (stage.clock.playing && now - times[0] < 3000) requestAnimationFrame(count);
@@ -55,7 +55,9 @@ def crowds():
         app = App(browser, server.url)
         for page, n in itertools.product((PAGES[0], PAGES[2]), (30, 300, 2000)):
             rate = app.open(page.name, n=n, frame=0).finish().stage.evaluate(PLAY)
-            delays = slide(app.seek(-1), app.page.locator("#control-alpha"), np.linspace(300, 700, 20))
+            delays = slide(
+                app.seek(-1), app.page.locator("[data-setting=alpha] [type=range]"), np.linspace(300, 700, 20)
+            )
             yield {
                 "Page": page.title,
                 "Customers": n,

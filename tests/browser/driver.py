@@ -29,7 +29,7 @@ MARKS = """(canvas, id) => {
 }"""
 
 OVERFLOWING = """() => [
-  ...document.querySelectorAll(".stage, .stage :is(main, .side, .show, .panel, .bar, nav)")]
+  ...document.querySelectorAll(".stage, .stage :is(.scene, .side, .show, .panel, .bar, nav)")]
   .filter((e) => e.scrollHeight > e.clientHeight + 1 || e.scrollWidth > e.clientWidth + 1)
   .map((e) => `${e.dataset.panel || e.className || e.tagName} needs ${e.scrollWidth}x${e.scrollHeight}`)"""
 

@@ -47,7 +47,7 @@ def test_it_fits_the_screen_and_is_accessible(app, page):
     app.page.set_viewport_size({"width": 390, "height": 800})
     assert app.settle().stage.evaluate("root => root.scrollWidth") == 390
     app.page.set_viewport_size({"width": 1280, "height": 720})
-    app.stage.evaluate("root => root.stage.presenter.set(true)")
+    app.stage.evaluate("root => root.shell.presenter.set(true)")
     assert [part for part in app.settle().overflowing() if not part.startswith("side")] == [], (
         "when presenting"
     )

@@ -127,6 +127,6 @@ def test_the_question(app):
 
 
 def test_a_clicker_reaches_the_next_tab(app):
-    app.open("exchangeability", frame=2).stage.evaluate("root => root.stage.presenter.set(true)")
+    app.open("exchangeability", frame=2).stage.evaluate("root => root.shell.presenter.set(true)")
     assert app.press("PageDown").slot("moved") == "0.186"
     assert app.overflowing() == []

@@ -42,7 +42,7 @@ def test_the_readouts_are_never_blank_when_a_late_font_lays_the_page_out_again(a
 
 
 def test_a_slider_acts_before_it_is_let_go(app):
-    box = app.open("links", frame=1).page.locator("#control-alpha").bounding_box()
+    box = app.open("links", frame=1).page.locator("[data-setting=alpha] [type=range]").bounding_box()
     app.seek(3).page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     app.page.mouse.down()
     app.page.mouse.move(box["x"] + box["width"], box["y"] + box["height"] / 2, steps=25)

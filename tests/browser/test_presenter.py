@@ -57,7 +57,12 @@ def test_back_enters_an_unseen_page_by_its_last_stop(app):
 @pytest.mark.slow
 def test_a_clicked_control_leaves_the_keys_to_the_lesson(app):
     app.open("exchangeability", frame=0).press("p").page.locator(".side summary").click()
-    for control in ["#control-scale", "[data-setting=alpha] .value", "button[data-setting]", "[value=trade]"]:
+    for control in [
+        "[data-setting=scale] [type=range]",
+        "[data-setting=alpha] .value",
+        "button[data-setting]",
+        "[value=trade]",
+    ]:
         for key in ("ArrowRight", " "):
             app.seek(0).page.locator(control).click()
             settings = place(app.settle())[0]

@@ -48,3 +48,23 @@ def test_cycles_keep_many_tables_when_alpha_is_tiny(app):
     assert (app.number("Self-links"), app.number("Longer cycles")) == (0, max(labels) + 1)
     assert 10 < max(labels) < 40
     assert brute.renumber(app.marks("restaurant", "guests")["colour"]) == labels
+
+
+def test_a_customer_dropped_on_another_stays_on_top_and_can_be_taken_off_again(app):
+    before = app.open("space", n=5, frame=99).marks("plane", "customers")
+    stacked = app.drag("plane", ("customers", 3), (5, 9)).spot("plane", ("customers", 3))
+    app.drag("plane", ("customers", 1), (5, 9))
+    assert app.spot("plane", ("customers", 1)) == stacked
+    app.page.mouse.move(0, 0)
+    letters = app.canvas("plane").evaluate(
+        """(canvas) => {
+          const ctx = canvas.getContext("2d"), written = [];
+          ctx.fillText = (text) => written.push(text);
+          canvas.picture.paint(ctx);
+          delete ctx.fillText;
+          return written;
+        }"""
+    )
+    assert letters.index("B") > letters.index("D")
+    after = app.drag("plane", (5, 9), (1, 9)).marks("plane", "customers")
+    assert (after["x"][1], after["x"][3], after["x"][0]) == (1, 5, before["x"][0])

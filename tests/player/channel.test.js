@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Channel } from "../../explorer/player/channel.js";
+import { Channel } from "../../explorer/player/core/channel.js";
 
 const RUNNING = { run: { unfinished: true, done: 0.5, more: 0 } };
 
@@ -18,9 +18,11 @@ function connected(t) {
 
   const sent = [];
   const shown = [];
-  const channel = new Channel();
-  channel.post = (request) => sent.push(request);
-  channel.stage = { root: { dataset: {} }, show: (reply) => shown.push(reply.id), showBusy() {} };
+  const channel = new Channel({
+    send: (request) => sent.push(request),
+    onReply: (reply) => shown.push(reply.id),
+    onBusy() {},
+  });
   function answer({ id }, details) {
     channel.receive({ id, link: `reply=${id}`, run: null, exports: {}, ...details });
   }
@@ -122,4 +124,16 @@ test("a file that was made before the latest change is made again", async (t) =>
   answer(sent[0], { exports: { csv: { text: "old" } } });
   answer(sent[1], { exports: { csv: { text: "new" } } });
   assert.deepEqual(await file, { text: "new" });
+});
+
+test("a closed channel stops asking after a run, and passes no reply on", (t) => {
+  const { channel, sent, shown, answer, wait } = connected(t);
+  channel.change({ n: 1 });
+  answer(sent[0], RUNNING);
+  channel.close();
+  wait(60_000);
+  channel.change({ n: 2 });
+  answer(sent[0]);
+  assert.equal(sent.length, 1);
+  assert.deepEqual(shown, [0, 1]);
 });

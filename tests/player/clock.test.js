@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Clock } from "../../explorer/player/clock.js";
+import { Clock } from "../../explorer/player/core/clock.js";
 
 const timeline = (details) => ({ frames: 5, seconds: 1, key: "a", start: 0, autoplay: true, ...details });
 

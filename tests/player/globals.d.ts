@@ -1,4 +1,4 @@
-/** Plotly's bundle, which chart.js loads when a page first has a chart. */
+/** Plotly's bundle, which shell/plotly.js loads when a page first has a chart. */
 declare var Plotly: any;
-/** The player's files, which component.py writes above entry.js. */
+/** The player's files, which component.py writes above shell/entry.js. */
 declare const FILES: string[];

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { readNumber } from "../../explorer/player/numbers.js";
+import { readNumber } from "../../explorer/player/core/controls/numbers.js";
 
 function assertRead(whole, value, ...texts) {
   for (const text of texts) assert.deepEqual(readNumber(text, whole), { value }, text);

@@ -6,6 +6,3 @@ register("./modules.js", import.meta.url);
 /** The media queries that match. A test may add to them. */
 globalThis.matchingMedia = new Set();
 globalThis.matchMedia = (query) => ({ matches: globalThis.matchingMedia.has(query) });
-
-const page = new EventTarget();
-globalThis.addEventListener = page.addEventListener.bind(page);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Tween } from "../../explorer/player/tween.js";
+import { Tween } from "../../explorer/player/core/panels/tween.js";
 
 const row = (...values) => Float64Array.from(values);
 const dots = (attributes) => ({ kind: "dots", id: "dots", opacity: 1, colour: 0, y: 0, ...attributes });

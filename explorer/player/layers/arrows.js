@@ -1,8 +1,10 @@
-// @ts-check
-import { clamp, lerp, textOf } from "../space.js";
+// Curved arrows between the dots of another layer.
+import { clamp, lerp } from "./common/arithmetic.js";
+import { drawArrow, shorten } from "./common/curves.js";
+import { textOf } from "./common/frames.js";
 
-/** @import { Space } from "../space.js" */
 /** @import { Layer, Marks, Numbers } from "../types.js" */
+/** @import { Space } from "./common/space.js" */
 
 export const smooth = ["width"];
 export const stepped = ["source", "target"];
@@ -23,11 +25,15 @@ const PIECES = 64;
  * @param {Space} space
  */
 function curve(dots, i, j, spec, space) {
-  const [x0, y0, x1, y1] = [dots.px[i], dots.py[i], dots.px[j], dots.py[j]];
+  const x0 = dots.px[i];
+  const y0 = dots.py[i];
+  const x1 = dots.px[j];
+  const y1 = dots.py[j];
   if (i === j) return loop(x0, y0, dots.r[i], spec.loop_angle, space.zoom);
   const [dx, dy] = [x1 - x0, y1 - y0];
   const length = Math.hypot(dx, dy) || 1;
-  let [rise, inset] = [spec.bend * length, 0.3];
+  let rise = spec.bend * length;
+  let inset = 0.3;
   if (spec.arch) {
     const room = (dx < 0 ? Math.min(y0, y1) - space.top : space.bottom - Math.max(y0, y1)) - dots.r[i];
     rise =
@@ -35,12 +41,8 @@ function curve(dots, i, j, spec, space) {
     inset = 0.14;
   }
   const [nx, ny] = [(-dy / length) * rise, (dx / length) * rise];
-  const [ax, ay, bx, by] = [
-    x0 + dx * inset + nx,
-    y0 + dy * inset + ny,
-    x1 - dx * inset + nx,
-    y1 - dy * inset + ny,
-  ];
+  const [ax, ay] = [x0 + dx * inset + nx, y0 + dy * inset + ny];
+  const [bx, by] = [x1 - dx * inset + nx, y1 - dy * inset + ny];
   const gap = Math.min(3 * space.zoom, dots.r[j] * 0.25);
   return [
     ...towards(x0, y0, ax, ay, dots.r[i] * 0.9),
@@ -70,48 +72,6 @@ function loop(x, y, r, degrees, zoom) {
 }
 
 /**
- * The first `part` of a curve.
- * @param {number[]} points
- * @param {number} part
- */
-function shorten([x0, y0, x1, y1, x2, y2, x3, y3], part) {
-  /** @param {number} a @param {number} b @param {number} c @param {number} d */
-  const split = (a, b, c, d) => {
-    const [ab, bc, cd] = [lerp(a, b, part), lerp(b, c, part), lerp(c, d, part)];
-    const abc = lerp(ab, bc, part);
-    return [a, ab, abc, lerp(abc, lerp(bc, cd, part), part)];
-  };
-  const [xs, ys] = [split(x0, x1, x2, x3), split(y0, y1, y2, y3)];
-  return [xs[0], ys[0], xs[1], ys[1], xs[2], ys[2], xs[3], ys[3]];
-}
-
-/**
- * @param {CanvasRenderingContext2D} ctx
- * @param {number[]} points
- * @param {number} width
- * @param {number} head
- */
-export function drawArrow(ctx, points, width, head) {
-  const [x0, y0, x1, y1, x2, y2, x3, y3] = points;
-  const angle = Math.atan2(y3 - y2, x3 - x2);
-  /** @param {number} turn @param {number} distance */
-  const back = (turn, distance) => [
-    x3 - distance * Math.cos(angle + turn),
-    y3 - distance * Math.sin(angle + turn),
-  ];
-  ctx.lineWidth = width;
-  ctx.beginPath();
-  ctx.moveTo(x0, y0);
-  const [neckX, neckY] = back(0, head * 0.75);
-  ctx.bezierCurveTo(x1, y1, x2, y2, neckX, neckY);
-  ctx.stroke();
-  if (!head) return;
-  ctx.beginPath();
-  for (const [x, y] of [[x3, y3], back(0.42, head), back(-0.42, head)]) ctx.lineTo(x, y);
-  ctx.fill();
-}
-
-/**
  * Arrow i as it is now, swinging from its old target or growing out of its source. Null if it is unseen.
  * @param {Marks} marks
  * @param {Marks} dots
@@ -121,16 +81,22 @@ export function drawArrow(ctx, points, width, head) {
 function shape(marks, dots, i, space) {
   /** @param {Record<string, Numbers>} state */
   const ends = (state) => [state.source?.[i] ?? i, state.target[i]];
-  const [[source, target], [oldSource, oldTarget]] = [ends(marks), ends(marks.was)];
+  const [source, target] = ends(marks);
+  const [oldSource, oldTarget] = ends(marks.was);
   /** @param {number} from @param {number} to */
   const make = (from, to) =>
     from < 0 || to < 0 || Math.max(from, to) >= dots.count ? null : curve(dots, from, to, marks.spec, space);
-  let [points, grown] = [make(source, target), marks.grown[i]];
+  let points = make(source, target);
+  let grown = marks.grown[i];
   if (marks.mix < 1 && (source !== oldSource || target !== oldTarget)) {
     const old = make(oldSource, oldTarget);
     if (old && points && source === oldSource)
       points = points.map((value, k) => lerp(old[k], value, marks.mix));
-    else [points, grown] = points ? [points, grown * marks.mix] : [old, grown * (1 - marks.mix)];
+    else if (points) grown *= marks.mix;
+    else {
+      points = old;
+      grown *= 1 - marks.mix;
+    }
   }
   if (!points || grown < 0.02) return null;
   return grown < 1 ? shorten(points, grown) : points;
@@ -142,7 +108,7 @@ function shape(marks, dots, i, space) {
  * @param {Marks} dots
  * @param {Space} space
  */
-function stride(marks, dots, space) {
+function thinning(marks, dots, space) {
   let length = 0;
   for (let i = 0; i < marks.count; i++) {
     const [from, to] = [marks.source?.[i] ?? i, marks.target[i]];
@@ -158,7 +124,7 @@ export function draw(ctx, marks, space) {
   const dots = space.marks[spec.on];
   const fade = clamp(CROWD / Math.min(dots.count, marks.count), 0.4);
   if (spec.dashed) ctx.setLineDash([5 * space.zoom, 5 * space.zoom]);
-  const every = fade < 1 ? stride(marks, dots, space) : 1;
+  const every = fade < 1 ? thinning(marks, dots, space) : 1;
   marks.curves = [];
   for (let i = 0; i < marks.count; i++) {
     if (i % every && marks.target[i] !== (marks.source?.[i] ?? i)) continue;
@@ -218,7 +184,10 @@ export function hit(marks, px, py, reach = REACH) {
     for (let piece = 1; piece <= PIECES; piece++) {
       const to = shorten(points, piece / PIECES).slice(6);
       const distance = distanceToSegment(px, py, from, to);
-      if (distance < nearest) [found, nearest] = [i, distance];
+      if (distance < nearest) {
+        found = i;
+        nearest = distance;
+      }
       from = to;
     }
   });

@@ -1,6 +1,7 @@
-// @ts-check
-/** @import { Space } from "../space.js" */
+// A pale band round the dots of each table, along their links.
+
 /** @import { Marks } from "../types.js" */
+/** @import { Space } from "./common/space.js" */
 
 /** @type {string[]} */
 export const smooth = [];

@@ -1,9 +1,9 @@
-// @ts-check
-import { atFrame } from "../payload.js";
-import { channels } from "../theme.js";
+// A matrix as an image, with one pixel for each entry.
+import { rgbOf } from "./common/colours.js";
+import { atFrame } from "./common/frames.js";
 
-/** @import { Space } from "../space.js" */
 /** @import { Box, Marks, Numbers } from "../types.js" */
+/** @import { Space } from "./common/space.js" */
 
 /** @type {string[]} */
 export const smooth = [];
@@ -17,7 +17,7 @@ function paint(rows, from, to) {
     height: rows.length,
   });
   const image = new ImageData(canvas.width, canvas.height);
-  const [low, high] = [channels(from), channels(to)];
+  const [low, high] = [rgbOf(from), rgbOf(to)];
   let at = 0;
   for (const row of rows) {
     for (const value of row) {

@@ -1,9 +1,8 @@
-// @ts-check
 // Dots that leap over or duck under one another on the way to a new place, so that each can be followed.
 import * as dots from "./dots.js";
 
-/** @import { Space } from "../space.js" */
 /** @import { Marks } from "../types.js" */
+/** @import { Space } from "./common/space.js" */
 
 export const { smooth, draw } = dots;
 export const stepped = ["place"];
@@ -14,6 +13,7 @@ export function place(marks, space) {
   for (let i = 0; i < marks.count; i++) {
     const way = i === marks.held ? 0 : marks.place[i] - marks.was.place[i];
     const room = (way > 0 ? marks.py[i] - space.top : space.bottom - marks.py[i]) - marks.r[i];
-    marks.py[i] -= Math.sign(way) * room * Math.sqrt(Math.abs(way) / marks.count) * Math.sin(Math.PI * marks.mix);
+    marks.py[i] -=
+      Math.sign(way) * room * Math.sqrt(Math.abs(way) / marks.count) * Math.sin(Math.PI * marks.mix);
   }
 }

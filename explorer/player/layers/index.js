@@ -1,5 +1,4 @@
-// @ts-check
-// One module for each class in marks.py.
+// One module for each class in view/marks.py.
 import * as arrows from "./arrows.js";
 import * as dots from "./dots.js";
 import * as halos from "./halos.js";
@@ -10,8 +9,8 @@ import * as prose from "./prose.js";
 import * as rects from "./rects.js";
 import * as texts from "./texts.js";
 
-/** @import { Space } from "../space.js" */
 /** @import { Marks } from "../types.js" */
+/** @import { Space } from "./common/space.js" */
 
 /**
  * @typedef {object} Kind What such a module exports.

@@ -1,6 +1,7 @@
-// @ts-check
-/** @import { Space } from "../space.js" */
+// Lines and filled outlines. A NaN breaks a line.
+
 /** @import { Marks } from "../types.js" */
+/** @import { Space } from "./common/space.js" */
 
 export const smooth = ["x", "y"];
 // Points are not matched one to one with those of a line of another length.
@@ -17,7 +18,8 @@ export function draw(ctx, marks, space) {
     if (!drawn(first)) continue;
     ctx.beginPath();
     for (; i < marks.count && drawn(i); i++) ctx.lineTo(space.px(marks.x[i]), space.py(marks.y[i]));
-    ctx.strokeStyle = ctx.fillStyle = space.colour(marks, first);
+    ctx.strokeStyle = space.colour(marks, first);
+    ctx.fillStyle = ctx.strokeStyle;
     ctx.globalAlpha = marks.opacity[first] * fill;
     if (fill) ctx.fill();
     ctx.globalAlpha = marks.opacity[first];

@@ -1,17 +1,20 @@
-// @ts-check
-import { FONT } from "../space.js";
-import { mix } from "../theme.js";
-import { drawArrow } from "./arrows.js";
+// Words set as a paragraph, with arrows between them.
+import { mixColours } from "./common/colours.js";
+import { drawArrow } from "./common/curves.js";
+import { FONT } from "./common/space.js";
 
-/** @import { Space } from "../space.js" */
 /** @import { Marks } from "../types.js" */
+/** @import { Space } from "./common/space.js" */
 
 export { hit } from "./rects.js";
 export const smooth = ["strength", "ring"];
 export const stepped = ["target"];
 
 // In units of the type's size.
-const [PADDING, GAP, HEIGHT, LEAST_LINE] = [0.28, 0.14, 1.25, 1.95];
+const PADDING = 0.28;
+const GAP = 0.14;
+const HEIGHT = 1.25;
+const LEAST_LINE = 1.95;
 
 const widths = new WeakMap();
 
@@ -28,9 +31,13 @@ function measure(words) {
  * @param {number} length
  */
 function wrap(lengths, length) {
-  let [x, line] = [0, 0];
+  let x = 0;
+  let line = 0;
   return lengths.map((width) => {
-    if (x && x + width > length) [x, line] = [0, line + 1];
+    if (x && x + width > length) {
+      x = 0;
+      line = line + 1;
+    }
     x += width + GAP;
     return [x - width - GAP, line];
   });
@@ -44,7 +51,8 @@ function wrap(lengths, length) {
 export function place(marks, space) {
   if (!widths.has(marks.spec)) widths.set(marks.spec, measure(marks.spec.text));
   const lengths = widths.get(marks.spec);
-  const [across, down] = [space.right - space.left, space.bottom - space.top + 6];
+  const across = space.right - space.left;
+  const down = space.bottom - space.top + 6;
   let size = 23 * space.zoom;
   let spots;
   do {
@@ -53,7 +61,12 @@ export function place(marks, space) {
   } while (size > 6 && (spots.at(-1)[1] + 1) * LEAST_LINE * size > down);
   const leading = Math.min(down / (spots.at(-1)[1] + 1), 2.6 * size);
   marks.size = size;
-  marks.boxes = spots.map(([x, line], i) => [space.left + x * size, space.top + (line + 1) * leading - HEIGHT * size - 4, lengths[i] * size, HEIGHT * size]);
+  marks.boxes = spots.map(([x, line], i) => [
+    space.left + x * size,
+    space.top + (line + 1) * leading - HEIGHT * size - 4,
+    lengths[i] * size,
+    HEIGHT * size,
+  ]);
   marks.px = marks.boxes.map(([x, , width]) => x + width / 2);
   marks.py = marks.boxes.map(([, y, , height]) => y + height / 2);
   marks.r = marks.boxes.map(([, , , height]) => height / 2);
@@ -66,8 +79,10 @@ export function place(marks, space) {
  * @param {number} j
  */
 function curve({ px, py, r, size }, i, j) {
-  const [top, rise] = [py[i] - r[i], 0.95 * size];
-  if (py[i] === py[j]) return [px[i], top, px[i] - rise / 2, top - rise, px[j] + rise, top - rise, px[j] + size / 4, top];
+  const top = py[i] - r[i];
+  const rise = 0.95 * size;
+  if (py[i] === py[j])
+    return [px[i], top, px[i] - rise / 2, top - rise, px[j] + rise, top - rise, px[j] + size / 4, top];
   return [px[i], top, px[i], top - rise, px[j], py[j] + r[j] + rise * 1.2, px[j], py[j] + r[j]];
 }
 
@@ -77,17 +92,19 @@ export function draw(ctx, marks, space) {
   for (let i = 0; i < marks.count; i++) {
     if (marks.target[i] < 0 || marks.strength[i] < 1e-4) continue;
     ctx.globalAlpha = Math.min(1, 0.25 + marks.strength[i] * 2);
-    ctx.strokeStyle = ctx.fillStyle = space.colour(marks, i);
+    ctx.strokeStyle = space.colour(marks, i);
+    ctx.fillStyle = ctx.strokeStyle;
     drawArrow(ctx, curve(marks, i, marks.target[i]), (1 + 2.6 * marks.strength[i]) * zoom, 0.5 * marks.size);
   }
   ctx.globalAlpha = 1;
   marks.boxes.forEach((box, i) => {
     const repeated = marks.colour[i] >= 0;
-    ctx.fillStyle = mix(inks.paper, space.colour(marks, i), 0.3);
+    ctx.fillStyle = mixColours(inks.paper, space.colour(marks, i), 0.3);
     if (repeated) ctx.fillRect(...box);
     const style = { size: marks.size, colour: repeated ? inks.ink : inks.muted, halo: !repeated };
     space.write(ctx, marks.spec.text[i], marks.px[i], marks.py[i], style);
-    [ctx.strokeStyle, ctx.lineWidth] = [inks.ink, 2.2 * zoom];
+    ctx.strokeStyle = inks.ink;
+    ctx.lineWidth = 2.2 * zoom;
     if (marks.ring[i] > 0.5) ctx.strokeRect(...box);
   });
 }

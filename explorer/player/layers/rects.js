@@ -1,21 +1,19 @@
-// @ts-check
-import { textOf } from "../space.js";
-import { inkOn, mix } from "../theme.js";
+// Rectangles, each with an optional text.
+import { inkOn, mixColours } from "./common/colours.js";
+import { textOf } from "./common/frames.js";
 
-/** @import { Space } from "../space.js" */
 /** @import { Marks } from "../types.js" */
+/** @import { Space } from "./common/space.js" */
 
 export const smooth = ["x0", "y0", "x1", "y1", "shade", "outline"];
 
 /** @param {Marks} marks @param {Space} space */
 export function place(marks, space) {
   marks.boxes = Array.from({ length: marks.count }, (_, i) => {
-    const [x0, y0, x1, y1] = [
-      space.px(marks.x0[i]),
-      space.py(marks.y0[i]),
-      space.px(marks.x1[i]),
-      space.py(marks.y1[i]),
-    ];
+    const x0 = space.px(marks.x0[i]);
+    const y0 = space.py(marks.y0[i]);
+    const x1 = space.px(marks.x1[i]);
+    const y1 = space.py(marks.y1[i]);
     return [Math.min(x0, x1), Math.min(y0, y1), Math.abs(x1 - x0), Math.abs(y1 - y0)];
   });
   marks.px = marks.boxes.map(([x, , width]) => x + width / 2);
@@ -35,11 +33,13 @@ export function draw(ctx, marks, space) {
     const alpha = marks.opacity[i] * marks.grown[i];
     if (!(alpha > 0.01) || box.some(Number.isNaN)) return;
     const colour = space.colour(marks, i);
-    const fill = mix(space.inks.paper, colour, marks.shade[i]);
-    [ctx.globalAlpha, ctx.fillStyle] = [alpha, fill];
+    const fill = mixColours(space.inks.paper, colour, marks.shade[i]);
+    ctx.globalAlpha = alpha;
+    ctx.fillStyle = fill;
     if (marks.shade[i] > 0) ctx.fillRect(...box);
     if (marks.outline[i] > 0) {
-      [ctx.strokeStyle, ctx.lineWidth] = [colour, marks.outline[i] * space.zoom];
+      ctx.strokeStyle = colour;
+      ctx.lineWidth = marks.outline[i] * space.zoom;
       ctx.strokeRect(...box);
     }
     const text = textOf(marks, i);

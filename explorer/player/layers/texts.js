@@ -1,8 +1,8 @@
-// @ts-check
-import { textOf } from "../space.js";
+// Texts and numbers at points of the picture.
+import { textOf } from "./common/frames.js";
 
-/** @import { Space } from "../space.js" */
 /** @import { Marks } from "../types.js" */
+/** @import { Space } from "./common/space.js" */
 
 export const smooth = ["x", "y", "value"];
 

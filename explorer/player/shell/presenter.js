@@ -1,0 +1,131 @@
+// Presenter mode: large type, no prose, and one key that walks through the whole lesson.
+import { iconButton } from "../core/icons.js";
+import { atFrame } from "../layers/common/frames.js";
+
+/** @import { Stage } from "../core/stage.js" */
+/** @import { Navigation } from "./navigation.js" */
+
+/** @typedef {1 | -1} Way Forward or back. */
+
+// A click covers at least this much playing time, so that a long, quick animation takes few clicks.
+const CLICK_SECONDS = 0.4;
+const LAST_FRAME = 9999999;
+
+/**
+ * The lesson is one row of stops: frames within tabs within pages, with each page's answer as its last.
+ * Forward and Back move along the same row, so each undoes the other.
+ * It sends the event "toggle" when the user switches it on or off.
+ */
+export class Presenter extends EventTarget {
+  on = false;
+  button = iconButton("present", "Presenter mode", () => this.toggle());
+  /** @type {Map<string, string>} The link of each page as the clicker left it, by the page's name. */
+  links = new Map();
+  /** @type {{by: Way, page: string, tab?: string} | null} A turn that awaits its reply. */
+  pendingTurn = null;
+  /** The frame between two stops from which the clicker took over. It becomes a stop too. */
+  joinedAt = 0;
+
+  /** @param {Stage} stage @param {Navigation} navigation */
+  constructor(stage, navigation) {
+    super();
+    this.navigation = navigation;
+    this.stage = stage;
+    this.button.ariaPressed = "false";
+    stage.addEventListener("reply", () => this.arrive());
+  }
+
+  /** @param {boolean} on */
+  set(on) {
+    this.on = on;
+    this.button.ariaPressed = String(on);
+    this.stage.root.classList.toggle("presenting", on);
+  }
+
+  /** The mode outlasts the full screen, which a browser also leaves whenever a link opens a new tab. */
+  toggle() {
+    this.set(!this.on);
+    this.button.blur();
+    this.dispatchEvent(new Event("toggle"));
+    if (this.on && document.fullscreenEnabled) document.documentElement.requestFullscreen();
+    else if (document.fullscreenElement) document.exitFullscreen();
+  }
+
+  /**
+   * Moves to the next stop, or the one before.
+   * @param {Way} by
+   */
+  click(by) {
+    const { clock, channel, question } = this.stage;
+    if (channel?.online && !channel.idle) return;
+    const answerIsNext = clock.frame === clock.last && !this.tabBeside(1);
+    if (answerIsNext && (by > 0 ? question.showAnswer() : question.hideAnswer())) return;
+    const frame = this.frameBeside(by);
+    if (frame !== undefined) clock.step(frame - clock.frame);
+    else if (channel?.online) this.turn(by);
+  }
+
+  /** @param {Way} by */
+  frameBeside(by) {
+    const { frame, last, speed, timeline } = this.stage.clock;
+    const stops = [0];
+    for (let stop = 0; stop < last; ) {
+      const seconds = atFrame(timeline?.seconds, stop + 1) || CLICK_SECONDS;
+      stop = Math.min(last, stop + Math.max(1, Math.round((CLICK_SECONDS * speed) / seconds)));
+      stops.push(stop);
+    }
+    if (!stops.includes(frame)) this.joinedAt = frame;
+    stops.push(Math.min(this.joinedAt, last));
+    return stops.sort((a, b) => by * (a - b)).find((stop) => by * (stop - frame) > 0);
+  }
+
+  /** @returns {string[]} */
+  get tabs() {
+    const { store, view } = this.stage;
+    return view?.tabs ? store.specs[view.tabs].options.map(([value]) => value) : [];
+  }
+
+  /** @param {Way} by */
+  tabBeside(by) {
+    const { store, view } = this.stage;
+    return view?.tabs ? this.tabs[this.tabs.indexOf(store.get(view.tabs)) + by] : undefined;
+  }
+
+  /**
+   * Asks for the next tab or page that way. A page that was shown before has its settings back.
+   * @param {Way} by
+   */
+  turn(by) {
+    const { reply, store, view } = this.stage;
+    const tab = this.tabBeside(by);
+    const page = this.navigation.beside(by);
+    this.joinedAt = 0;
+    if (tab) {
+      this.pendingTurn = { by, page: reply.page.name, tab };
+      store.set(view.tabs, tab);
+    } else if (page) {
+      this.pendingTurn = { by, page };
+      this.links.set(reply.page.name, reply.link);
+      this.stage.visit(this.links.get(page) ?? `scene=${page}`);
+    }
+  }
+
+  /** Called with each reply. A turn ends on the first stop of what it opened, or the last if going back. */
+  arrive() {
+    const { channel, clock, question, reply, store, view } = this.stage;
+    if (!this.pendingTurn || !channel.idle) return;
+    const { by, page, tab } = this.pendingTurn;
+    this.pendingTurn = null;
+    if (!view || reply.page.name !== page) return;
+    // A page's tabs are not known until it has been opened.
+    const nearestTab = this.tabs.at(by > 0 ? 0 : -1);
+    if (!tab && nearestTab && nearestTab !== store.get(view.tabs)) {
+      this.pendingTurn = { by, page, tab: nearestTab };
+      store.set(view.tabs, nearestTab);
+      return;
+    }
+    const frame = by > 0 ? 0 : LAST_FRAME;
+    clock.load(view.timeline, { opening: true, frame, growing: Boolean(reply.run?.unfinished) });
+    if (by < 0 && !this.tabBeside(1)) question.showAnswer();
+  }
+}

@@ -1,0 +1,179 @@
+// The Share sheet: the link and its QR code, and the page's exports.
+import { canStop } from "../core/channel.js";
+import { sendTyping } from "../core/controls/deferred-clicks.js";
+import { download, html, setText } from "../core/dom.js";
+import { iconButton } from "../core/icons.js";
+import { atFrame } from "../layers/common/frames.js";
+import { drawFigure } from "./figure.js";
+
+/** @import { Panel } from "../core/panels/panel.js" */
+/** @import { Stage } from "../core/stage.js" */
+
+const PRIVATE = "Your own data is never put in a link. This one restores the settings only.";
+const LOCAL = "This link works on this machine. Start with ddcrp-explorer --share to let a class open it.";
+const SHARED = "It restores the settings, the seed, anything you dragged, and the playhead.";
+const STOPPED = "It opens with the run stopped where it is now.";
+const HELD = `${STOPPED} Yours goes on when you close this sheet.`;
+const PARTIAL = " The run has not finished, so it covers the part done so far.";
+const PLAYS = "This page as one file that plays offline";
+const PRINTS = "All of it as one file to print or send";
+
+export class ShareSheet {
+  address = html("input", { type: "text", readonly: true, "aria-label": "Link to this page" });
+  remark = html("p", { class: "hint remark" });
+  qrCode = html("img", {
+    alt: "QR code of the link",
+    hidden: true,
+    onclick: () => this.element.classList.toggle("large"),
+  });
+  panelMenu = html("select", { "aria-label": "Panels to save" });
+  status = html("p", { class: "status", role: "status" });
+  copyButton = html("button", { class: "primary", onclick: () => this.copy() }, "Copy link");
+  /** How many files are being prepared. */
+  saving = 0;
+  /** @type {Panel[] | null} The pictures and charts, which a figure can hold. */
+  drawnPanels = null;
+
+  /** @param {Stage} stage */
+  constructor(stage) {
+    this.stage = stage;
+    /** @param {string} kind @param {string} label */
+    const save = (kind, label) => html("button", { onclick: () => this.save(kind) }, label);
+    /** @param {string} name @param {HTMLElement[]} parts */
+    const row = (name, ...parts) => html("div", { class: "export" }, html("span", {}, name), ...parts);
+    this.rows = {
+      figure: row("Figure", this.panelMenu, save("png", "PNG"), save("svg", "SVG")),
+      results: row("Results, as a table", save("csv", "CSV")),
+      script: row("A script that reproduces them", save("py", "Python")),
+      page: row(PLAYS, save("html", "HTML")),
+    };
+    const link = html(
+      "div",
+      {},
+      html("h2", {}, "Link"),
+      html("div", { class: "export" }, this.address, this.copyButton),
+      this.remark,
+    );
+    const close = iconButton("close", "Close", () => this.element.close());
+    const parts = [
+      html("div", { class: "link" }, link, this.qrCode),
+      html("h2", {}, "Save"),
+      ...Object.values(this.rows),
+      this.status,
+    ];
+    this.element = html("dialog", { "aria-label": "Share and export" }, html("div", {}, close, ...parts));
+    this.element.onclick = ({ target }) => target === this.element && this.element.close();
+    this.element.onclose = () => this.closed();
+    stage.addEventListener("arrange", () => this.update());
+  }
+
+  open() {
+    const { view, clock } = this.stage;
+    if (!view) return;
+    sendTyping(this.stage);
+    this.wasPlaying = clock.playing;
+    clock.seek(clock.frame);
+    this.stage.requestPaint();
+    setText(this.status, "");
+    this.element.classList.remove("large");
+    this.element.showModal();
+    this.update();
+  }
+
+  /** A run that was stopped only for this sheet goes on. */
+  closed() {
+    const { channel, clock, reply } = this.stage;
+    if (!this.stoppedRun) return;
+    this.stoppedRun = false;
+    channel.resume(reply.run?.more);
+    clock.growing = true;
+    if (this.wasPlaying) clock.play();
+    this.stage.requestPaint();
+  }
+
+  /** Once there is something to save, the run stops, so that the link and every file are of one moment. */
+  stopRun() {
+    const { channel, reply, view } = this.stage;
+    const worthStopping = view.results || view.script || this.saving;
+    if (!worthStopping || !canStop(reply.run) || channel.pending || !channel.online) return;
+    this.stoppedRun = true;
+    channel.stop(reply.run);
+  }
+
+  async showLink() {
+    const { channel, reply, view } = this.stage;
+    const local = ["127.0.0.1", "localhost"].includes(location.hostname);
+    const alone = local && !reply.origin;
+    const remarks = [view.private ? PRIVATE : SHARED];
+    if (reply.run?.stopped) remarks.push(this.stoppedRun ? HELD : STOPPED);
+    if (alone && !view.private) remarks.push(LOCAL);
+    setText(this.remark, remarks.join(" "));
+    const origin = (local && reply.origin) || location.origin;
+    const address = channel.pending ? "" : `${origin}${location.pathname}${this.stage.link(true)}`;
+    this.copyButton.disabled = !address;
+    if (address === this.address.value) return;
+    this.address.value = address;
+    this.qrCode.hidden = true;
+    if (!address || alone) return;
+    const { text } = await channel.export("qr", address);
+    if (text && address === this.address.value) Object.assign(this.qrCode, { src: text, hidden: false });
+  }
+
+  /** The link, and what can be saved, follow every reply. */
+  update() {
+    if (!this.element.open) return;
+    const { view, panels } = this.stage;
+    this.stopRun();
+    this.showLink();
+    const drawn = panels.all.filter(({ body }) => "paint" in body || "image" in body);
+    if (
+      drawn.length !== this.drawnPanels?.length ||
+      drawn.some((panel, i) => panel !== this.drawnPanels[i])
+    ) {
+      /** @param {Panel} panel @param {number} i */
+      const name = ({ spec }, i) => html("option", { value: i }, atFrame(spec.title, 0) || `Panel ${i + 1}`);
+      this.panelMenu.replaceChildren(html("option", { value: "" }, "All panels"), ...drawn.map(name));
+    }
+    this.drawnPanels = drawn;
+    this.rows.figure.hidden = !drawn.length;
+    this.rows.results.hidden = !view.results;
+    this.rows.script.hidden = !view.script;
+    setText(this.rows.page.firstElementChild, view.html ? PRINTS : PLAYS);
+  }
+
+  copy() {
+    this.address.select();
+    // The newer clipboard API is missing on plain HTTP, which is how a class connects.
+    setText(this.status, document.execCommand("copy") ? "Link copied." : "Copy the selected link.");
+  }
+
+  /** @param {string} kind */
+  async save(kind) {
+    const { channel } = this.stage;
+    setText(this.status, "Preparing…");
+    this.saving++;
+    this.update();
+    await channel.settled();
+    const isFigure = kind === "png" || kind === "svg";
+    const { text, error } = await (isFigure ? this.draw(kind) : channel.export(kind));
+    this.saving--;
+    if (!text && !error) return;
+    const { page, run } = this.stage.reply;
+    const name = `ddcrp_${page.name}.${kind}`;
+    setText(this.status, error ?? `Saved ${name}.${run?.stopped ? PARTIAL : ""}`);
+    if (!error) download(name, text);
+  }
+
+  /**
+   * Waits until the marks have arrived where the last reply put them.
+   * @param {string} kind
+   * @returns {Promise<{text: string | Blob, error?: string}>}
+   */
+  async draw(kind) {
+    const { root, theme } = this.stage;
+    do await new Promise(requestAnimationFrame);
+    while (root.dataset.drawing === "true" && this.element.open);
+    const chosen = this.panelMenu.value ? [this.drawnPanels[Number(this.panelMenu.value)]] : this.drawnPanels;
+    return { text: await drawFigure(chosen, theme, kind) };
+  }
+}

@@ -1,0 +1,61 @@
+// The page around a stage that has the window to itself: the bar, presenter mode, the keys and the title.
+import { html } from "../core/dom.js";
+import { icon, iconButton } from "../core/icons.js";
+import { Stage } from "../core/stage.js";
+import { Drawer } from "./drawer.js";
+import { listenForKeys } from "./keys.js";
+import { LOGO } from "./logo.js";
+import { Navigation } from "./navigation.js";
+import { loadPlotly } from "./plotly.js";
+import { Presenter } from "./presenter.js";
+import { ShareSheet } from "./share-sheet.js";
+
+/** @import { Host } from "../core/stage.js" */
+
+export class Shell {
+  element = html("div", { class: "shell" });
+  drawer = new Drawer();
+
+  /** @param {Host["send"]} [send] Without it the page only plays, as it does in an exported file. */
+  constructor(send) {
+    const openDrawer = () => this.drawer.open();
+    this.stage = new Stage(this.element, { send, loadPlotly, openDrawer, surroundings: window });
+    this.navigation = new Navigation(this.stage);
+    this.presenter = new Presenter(this.stage, this.navigation);
+    this.stage.scene.role = "main";
+    this.stage.root.prepend(this.buildBar());
+    this.stage.root.append(this.drawer.backdrop);
+    this.stage.addEventListener("open", () => this.opened());
+    this.stage.addEventListener("reply", () => this.offerFreshStart());
+    // For tests, and for anyone reading the page from a script.
+    Object.assign(this.stage.root, { shell: this });
+    listenForKeys(this);
+  }
+
+  buildBar() {
+    const { stage } = this;
+    const brand = html("span", { class: "brand" });
+    brand.innerHTML = `${LOGO}<span>ddCRP <b>Explorer</b></span>`;
+    const themeButton = iconButton("theme", "Switch between light and dark", () => stage.theme.toggle());
+    const tools = html("div", { class: "tools" }, this.presenter.button, themeButton);
+    if (stage.channel) {
+      const sheet = new ShareSheet(stage);
+      const button = html("button", { class: "share", onclick: () => sheet.open() }, icon("link"), "Share");
+      tools.prepend(button, sheet.element);
+    }
+    return html("header", { class: "bar" }, brand, this.navigation.element, tools);
+  }
+
+  opened() {
+    document.title = `${this.stage.reply.page.title} · ddCRP Explorer`;
+    this.navigation.update();
+    this.drawer.close();
+  }
+
+  /** The link loads the page again, which also forgets any upload that caused the error. */
+  offerFreshStart() {
+    const { notice, reply } = this.stage;
+    if (reply.view) return;
+    notice.append(" ", html("a", { href: `?scene=${reply.page.name}` }, "Start this page afresh"));
+  }
+}

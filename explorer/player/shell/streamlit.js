@@ -1,0 +1,56 @@
+// Joins the shell to Streamlit, which calls connect() with every reply.
+import { html, setText } from "../core/dom.js";
+import { syncAddress } from "./address.js";
+import { LOGO } from "./logo.js";
+import { Shell } from "./shell.js";
+
+const LOST = "The connection is lost. The picture still plays, and your changes are kept until it is back.";
+
+/**
+ * @typedef {object} Component What Streamlit passes to a component.
+ * @property {Uint8Array} data
+ * @property {Element} parentElement
+ * @property {(name: string, value: object) => void} setStateValue
+ */
+
+/** @type {Component | null} */
+let component = null;
+const shell = new Shell((request) => component.setStateValue("request", request));
+const { stage, presenter } = shell;
+
+document
+  .querySelector("link[rel~=icon]")
+  .setAttribute("href", `data:image/svg+xml,${encodeURIComponent(LOGO)}`);
+syncAddress(stage);
+watchConnection();
+keepPreferences();
+
+/** @param {Component} latest */
+export function connect(latest) {
+  const isNewReply = latest.data !== component?.data;
+  component = latest;
+  if (shell.element.parentNode !== latest.parentElement) latest.parentElement.append(shell.element);
+  if (isNewReply) stage.receive(latest.data);
+}
+
+function watchConnection() {
+  const attribute = "data-test-connection-state";
+  const app = document.querySelector(".stApp");
+  const banner = html("p", { class: "connection", role: "status" });
+  stage.root.append(banner);
+  const observer = new MutationObserver(() => {
+    const online = app.getAttribute(attribute) === "CONNECTED";
+    stage.channel.setOnline(online);
+    stage.setState({ online });
+    setText(banner, online ? "" : LOST);
+  });
+  observer.observe(app, { attributeFilter: [attribute] });
+}
+
+/** The theme and presenter mode belong to the viewer, so they are kept in the browser and not in the link. */
+function keepPreferences() {
+  stage.theme.chosen = localStorage.getItem("theme") || null;
+  presenter.set(Boolean(localStorage.getItem("presenting")));
+  stage.addEventListener("theme", () => localStorage.setItem("theme", stage.theme.chosen ?? ""));
+  presenter.addEventListener("toggle", () => localStorage.setItem("presenting", presenter.on ? "yes" : ""));
+}
