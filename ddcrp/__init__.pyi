@@ -15,6 +15,7 @@ from . import summaries as summaries
 from . import textbook as textbook
 from .enumeration.law import exact as exact
 from .enumeration.result import Exact as Exact
+from .enumeration.runs import ExactRuns as ExactRuns
 from .language import language_log_likelihood as language_log_likelihood
 from .mcmc.batch import Batch as Batch
 from .mcmc.fit import Fit as Fit

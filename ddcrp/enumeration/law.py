@@ -12,9 +12,13 @@ from ddcrp.enumeration.result import Exact
 from ddcrp.prior import Prior
 from ddcrp.table_weights import MAX_CUSTOMERS, log_table_weights, membership
 
+_ANY_LENGTH = ", unless there are data and each customer can link only to the one before"
 
-def exact(prior: Prior, likelihood: "ddcrp.likelihoods.Likelihood | None" = None, x: Any = None) -> Exact:
+
+def exact(prior: Prior, likelihood: "ddcrp.likelihoods.Likelihood | None" = None, x: Any = None) -> Any:
     """Work out the probability of every partition of up to 10 customers, with or without data.
+
+    Where each row can link only to the one before, the posterior is exact for any number of rows.
 
     Parameters
     ----------
@@ -26,7 +30,8 @@ def exact(prior: Prior, likelihood: "ddcrp.likelihoods.Likelihood | None" = None
 
     Returns
     -------
-    Exact
+    Exact or ExactRuns
+        The second is for data of more than 10 rows, or whose noise restarts at each table.
 
     Examples
     --------
@@ -37,11 +42,16 @@ def exact(prior: Prior, likelihood: "ddcrp.likelihoods.Likelihood | None" = None
     >>> law.probabilities.round(3).tolist()
     [0.333, 0.167, 0.167, 0.167, 0.167]
     """
-    check_prior(prior, MAX_CUSTOMERS, "an exact answer")
+    check_prior(prior)
     if (likelihood is None) != (x is None):
         raise TypeError("likelihood and x must be given together, or both left out for the prior alone")
+    if likelihood is not None and _needs_runs(prior, likelihood):
+        return ddcrp.ExactRuns(prior, likelihood, x)
+    check_prior(prior, MAX_CUSTOMERS, "an exact answer", _ANY_LENGTH)
     if likelihood is None:
-        return Exact(prior.n, sum_over_tables(log_table_probabilities(prior.log_weight_matrix())))
+        return Exact(
+            prior.n, sum_over_tables(log_table_probabilities(prior.log_weight_matrix())), _order=prior.order
+        )
 
     bound = ddcrp.likelihoods.base.bind(likelihood, x, prior.n)
     scores = log_table_probabilities(prior.log_weight_matrix())
@@ -50,7 +60,15 @@ def exact(prior: Prior, likelihood: "ddcrp.likelihoods.Likelihood | None" = None
     top = log_joint.max()
     log_total = np.log(np.exp(log_joint - top).sum())
     log_evidence = float(top + log_total + bound.constants.sum())
-    return Exact(prior.n, log_joint - top - log_total, log_evidence, bound)
+    return Exact(prior.n, log_joint - top - log_total, log_evidence, bound, prior.order)
+
+
+def _needs_runs(prior: Prior, likelihood: "ddcrp.likelihoods.Likelihood") -> bool:
+    if prior.n <= MAX_CUSTOMERS and not getattr(likelihood, "restart", False):
+        return False
+    from ddcrp.enumeration.runs import order_of_runs  # It imports Numba.
+
+    return order_of_runs(prior) is not None
 
 
 def log_table_probabilities(log_weights: Floats) -> Floats:
@@ -58,8 +76,8 @@ def log_table_probabilities(log_weights: Floats) -> Floats:
     return log_table_weights(log_weights - np.logaddexp.reduce(log_weights, axis=1, keepdims=True))
 
 
-def check_prior(prior: Prior, limit: float = np.inf, purpose: str = "") -> None:
+def check_prior(prior: Prior, limit: float = np.inf, purpose: str = "", advice: str = "") -> None:
     """Refuse anything but a `Prior`, or one with more customers than ``purpose`` allows."""
     checks.instance("prior", prior, Prior, "a Prior")
     if prior.n > limit:
-        raise ValueError(f"prior has {prior.n:,} customers, but {purpose} is limited to {limit:,}")
+        raise ValueError(f"prior has {prior.n:,} customers, but {purpose} is limited to {limit:,}{advice}")

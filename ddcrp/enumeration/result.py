@@ -35,6 +35,7 @@ class Exact(Result):
     log_probabilities: Floats
     log_evidence: float = 0.0
     _bound: "Bound | None" = None
+    _order: Longs | None = None
 
     @property
     def labels(self) -> np.ndarray:
@@ -122,6 +123,9 @@ class Exact(Result):
             f"{self.labels[best].tolist()}, at {self.probabilities[best]:.3g}; "
             f"log evidence {self.log_evidence:.6g}>"
         )
+
+    def _link_order(self) -> Longs | None:
+        return self._order
 
     def _partitions(self) -> list[Partitions]:
         return [Partitions(self.labels, self.probabilities)]

@@ -9,6 +9,7 @@ from ddcrp._runtime import checks
 from ddcrp.arrays import Flags, Floats
 from ddcrp.likelihoods.bound import Bound
 from ddcrp.likelihoods.formula import Formula
+from ddcrp.likelihoods.seating import Fitted, Replicate, Seating
 
 
 class Likelihood(ABC):
@@ -154,6 +155,37 @@ class Likelihood(ABC):
             "its log_marginal. Define it, or use gibbs or exact."
         )
 
+    def fitted(self, seating: Seating, tail: float) -> Fitted:
+        """Give each cell's expected value at its table. Only a result's ``fitted`` needs it.
+
+        Parameters
+        ----------
+        seating : Seating
+        tail : float
+            The posterior probability to leave out on each side of the interval.
+
+        Returns
+        -------
+        Fitted
+            In the units of ``seating.x``.
+        """
+        raise TypeError(f"fitted values need {type(self).__name__}.fitted, which is not defined")
+
+    def replicate(self, seating: Seating, rng: np.random.Generator) -> Replicate:
+        """Draw each table's parameters from their posterior, and then new data. Only ``check_fit`` needs it.
+
+        Parameters
+        ----------
+        seating : Seating
+        rng : numpy.random.Generator
+
+        Returns
+        -------
+        Replicate
+            In the units of ``seating.x``.
+        """
+        raise TypeError(f"the check of fit needs {type(self).__name__}.replicate, which is not defined")
+
     def bind(self, x: Any) -> Bound:
         """Check the data, and work out each row's statistics.
 
@@ -174,8 +206,13 @@ class Likelihood(ABC):
         return self.log_marginal
 
 
-def bind(likelihood: Likelihood, x: Any, n: int) -> Bound:
+def bind(likelihood: Likelihood, x: Any, n: int, *, in_runs: bool = False) -> Bound:
     """Check the ``likelihood`` and ``x`` of an inference call whose prior has ``n`` customers."""
     bound = checks.instance("likelihood", likelihood, Likelihood, "a likelihood such as Gaussian()").bind(x)
     checks.one_each("x", bound.n, n)
+    if bound.openings is not None and not in_runs:
+        raise ValueError(
+            "noise that restarts at each table needs tables that are runs. Use ddcrp.exact with a prior "
+            "that links each row only to the one before, or leave out restart."
+        )
     return bound

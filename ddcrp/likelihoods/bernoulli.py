@@ -9,6 +9,7 @@ from ddcrp._runtime import checks
 from ddcrp.arrays import Flags, Floats
 from ddcrp.likelihoods.base import Likelihood
 from ddcrp.likelihoods.memo import log_rising, rising_memos
+from ddcrp.likelihoods.seating import Fitted, Replicate, Seating, beta_interval
 
 
 @dataclass(frozen=True)
@@ -55,3 +56,12 @@ class Bernoulli(Likelihood):
         yes, no = np.hsplit(statistics, 2)
         both = digamma(self.a + self.b + yes + no)
         return np.hstack((digamma(self.a + yes) - both, digamma(self.b + no) - both))
+
+    def fitted(self, seating: Seating, tail: float) -> Fitted:
+        yes, no = np.hsplit(seating.statistics, 2)
+        return beta_interval(self.a + yes, self.b + no, tail).at(seating.labels)
+
+    def replicate(self, seating: Seating, rng: np.random.Generator) -> Replicate:
+        yes, no = np.hsplit(seating.statistics, 2)
+        p = rng.beta(self.a + yes, self.b + no)[seating.labels]
+        return Replicate(rng.binomial(1, p).astype(float), p, np.sqrt(p * (1 - p)))

@@ -7,9 +7,10 @@ import numpy as np
 from scipy import sparse
 
 from ddcrp._runtime import checks
-from ddcrp.arrays import Flags, Floats
+from ddcrp.arrays import Flags, Floats, Ints, Longs
 from ddcrp.likelihoods import mistakes
 from ddcrp.likelihoods.formula import Marginal, compile_formula, is_built_in, score_each
+from ddcrp.likelihoods.seating import Seating
 
 if TYPE_CHECKING:
     from ddcrp.likelihoods.base import Likelihood
@@ -37,7 +38,13 @@ class Bound:
         The terms of the log density that belong to one row alone.
     parameters : ndarray, shape (P,)
         What the family's formula reads.
+    x : ndarray, shape (N, D)
+        The data, as `Likelihood.statistics` receives them.
+    openings : (statistics, constants) or None
+        What each row has instead if it is the first at its table, where that makes a difference.
     """
+
+    openings: tuple[Floats, Floats] | None = None
 
     def __init__(self, likelihood: "Likelihood", x: Any) -> None:
         self.likelihood = likelihood
@@ -47,6 +54,7 @@ class Bound:
         self.parameters = mistakes.checked_parameters(likelihood, rows)
         self.units = likelihood.units(rows)
         self.statistics, self.constants = self._encode(rows)
+        self.x = rows if self.units is None else (rows - self.units[0]) / self.units[1]
         if not is_built_in(likelihood.log_marginal):
             mistakes.check_formula(self)
 
@@ -95,6 +103,8 @@ class Bound:
         statistics : ndarray, shape (M, S)
         constants : ndarray, shape (M,)
         """
+        if self.openings is not None:
+            raise ValueError("held-out rows cannot be scored when the noise restarts. Compare log_evidence.")
         rows = self._read("x_complete", x_complete)
         if rows.shape != (self.n, self.columns):
             raise ValueError(
@@ -106,6 +116,30 @@ class Bound:
         statistics, constants = self._encode(rows)
         hidden = np.flatnonzero(~self.observed)
         return dense(statistics[hidden]), constants[hidden]
+
+    def seat(self, labels: Ints, order: Longs) -> Seating:
+        """Sum the statistics of each table in a partition.
+
+        Parameters
+        ----------
+        labels : ndarray of int, shape (N,)
+            Each row's table, numbered from 0.
+        order : ndarray of int, shape (N,)
+            The rows, earliest first.
+
+        Returns
+        -------
+        Seating
+        """
+        if not hasattr(self, "x"):
+            raise ValueError("this result was saved by version 0.1.0, without its data. Fit it again.")
+        opens = np.zeros(self.n, dtype=bool)
+        opens[order[np.unique(labels[order], return_index=True)[1]]] = True
+        seats = sparse.csr_array((np.ones(self.n), (labels, np.arange(self.n))))
+        sums = dense(seats @ self.statistics)
+        if self.openings is not None:
+            sums[labels[opens]] += self.openings[0][opens] - self.statistics[opens]
+        return Seating(dense(self.x), labels, opens, sums, self.parameters)
 
     @cached_property
     def marginal(self) -> Marginal:

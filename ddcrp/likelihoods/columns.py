@@ -34,6 +34,14 @@ def per_column(name: str, value: Any, columns: int) -> Floats:
     return np.broadcast_to(array, columns)
 
 
+def per_cell(name: str, value: Any, shape: tuple[int, ...]) -> Floats:
+    """One number, one for each row, or one for each cell, in the shape of the data."""
+    array = np.asarray(value, dtype=float)
+    if array.shape not in ((), shape[:1], shape):
+        raise ValueError(f"{name} has shape {array.shape}, but x has shape {shape}")
+    return np.broadcast_to(array[:, None] if array.ndim == 1 else array, shape)
+
+
 def check_positive(name: str, value: Any) -> None:
     array = checks.finite_numbers(name, value, (0, 1))
     checks.positive(name, array.min())

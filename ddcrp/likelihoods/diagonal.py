@@ -11,6 +11,7 @@ from ddcrp.likelihoods import columns
 from ddcrp.likelihoods.base import Likelihood
 from ddcrp.likelihoods.gaussian import EXTRA_DOF, KAPPA, SCALE, size_term
 from ddcrp.likelihoods.memo import empty_memo
+from ddcrp.likelihoods.seating import Fitted, Replicate, Seating, normal_replicate, student_interval
 
 DOF = 1 + EXTRA_DOF
 
@@ -55,9 +56,25 @@ class DiagonalGaussian(Likelihood):
         return total
 
     def expected_natural(self, statistics: Floats, parameters: Floats) -> Floats:
-        n, sums, squares = np.hsplit(statistics, 3)
-        mean = sums / (KAPPA + n)
-        scale = SCALE + squares - sums * mean
+        n, mean, scale = _posterior(statistics)
         precision = (DOF + n) / scale
         per_cell = digamma((DOF + n) / 2) - np.log(np.pi * scale) - 1 / (KAPPA + n) - precision * mean**2
         return np.hstack((per_cell / 2, precision * mean, -precision / 2))
+
+    def fitted(self, seating: Seating, tail: float) -> Fitted:
+        n, mean, scale = _posterior(seating.statistics)
+        spread = np.sqrt(scale / ((DOF + n) * (KAPPA + n)))
+        return student_interval(mean, spread, DOF + n, tail).at(seating.labels)
+
+    def replicate(self, seating: Seating, rng: np.random.Generator) -> Replicate:
+        n, mean, scale = _posterior(seating.statistics)
+        sd = np.sqrt(scale / rng.chisquare(DOF + n))
+        mean = rng.normal(mean, sd / np.sqrt(KAPPA + n))
+        return normal_replicate(mean[seating.labels], sd[seating.labels], rng)
+
+
+def _posterior(statistics: Floats) -> tuple[Floats, Floats, Floats]:
+    """For each table and column: the number of cells, and the posterior's mean and scale."""
+    n, sums, squares = np.hsplit(statistics, 3)
+    mean = sums / (KAPPA + n)
+    return n, mean, SCALE + squares - sums * mean

@@ -15,6 +15,7 @@ from ddcrp.likelihoods import columns
 from ddcrp.likelihoods.base import Likelihood
 from ddcrp.likelihoods.formula import Formula
 from ddcrp.likelihoods.memo import empty_memo, recall, remember
+from ddcrp.likelihoods.seating import Fitted, Replicate, Seating, student_interval
 
 # The default prior, on standardised columns. Its dof is D + EXTRA_DOF.
 KAPPA = 0.1
@@ -90,6 +91,35 @@ class Gaussian(Likelihood):
         return self.log_marginal if overridden else _log_marginal_for(columns)
 
     def expected_natural(self, statistics: Floats, parameters: Floats) -> Floats:
+        mean, kappa, dof, scale = self._posterior(statistics, parameters)
+        d = mean.shape[1]
+        r, c = np.tril_indices(d)
+        precision = dof[:, :, None] * np.linalg.inv(scale)
+        pull = np.einsum("kij,kj->ki", precision, mean)
+        log_det = digamma((dof - np.arange(d)) / 2).sum(axis=1) - np.linalg.slogdet(scale)[1]
+        per_row = (log_det - d * np.log(np.pi) - d / kappa[:, 0] - np.sum(pull * mean, axis=1)) / 2
+        return np.column_stack((per_row, pull, precision[:, r, c] * np.where(r == c, -0.5, -1.0)))
+
+    def fitted(self, seating: Seating, tail: float) -> Fitted:
+        mean, kappa, dof, scale = self._posterior(seating.statistics, seating.parameters)
+        freedom = dof - mean.shape[1] + 1
+        spread = np.sqrt(np.diagonal(scale, axis1=1, axis2=2) / (kappa * freedom))
+        return student_interval(mean, spread, freedom, tail).at(seating.labels)
+
+    def replicate(self, seating: Seating, rng: np.random.Generator) -> Replicate:
+        mean, kappa, dof, scale = self._posterior(seating.statistics, seating.parameters)
+        d = mean.shape[1]
+        # By Bartlett's decomposition, root · root' is a draw of the covariance.
+        bartlett = np.tril(rng.normal(size=scale.shape), -1)
+        bartlett[:, range(d), range(d)] = np.sqrt(rng.chisquare(dof - np.arange(d)))
+        root = np.linalg.cholesky(scale) @ np.linalg.inv(bartlett).transpose(0, 2, 1)
+        mean = mean + np.einsum("kij,kj->ki", root, rng.normal(size=mean.shape)) / np.sqrt(kappa)
+        labels = seating.labels
+        noise = np.einsum("nij,nj->ni", root[labels], rng.normal(size=seating.x.shape))
+        return Replicate(mean[labels] + noise, mean[labels], np.linalg.norm(root, axis=2)[labels])
+
+    def _posterior(self, statistics: Floats, parameters: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        """Each table's mean ``(K, D)``, kappa and dof ``(K, 1)``, and scale ``(K, D, D)``."""
         d = _columns_of(statistics.shape[1])
         r, c = np.tril_indices(d)
         prior_mean = parameters[3 : 3 + d]
@@ -102,11 +132,7 @@ class Gaussian(Likelihood):
         scatter = products + n * mean[:, r] * mean[:, c] - sums[:, r] * mean[:, c] - mean[:, r] * sums[:, c]
         scale = np.empty((len(n), d, d))
         scale[:, r, c] = scale[:, c, r] = prior_scale + scatter + self.kappa * shift[:, r] * shift[:, c]
-        precision = dof[:, :, None] * np.linalg.inv(scale)
-        pull = np.einsum("kij,kj->ki", precision, mean)
-        log_det = digamma((dof - np.arange(d)) / 2).sum(axis=1) - np.linalg.slogdet(scale)[1]
-        per_row = (log_det - d * np.log(np.pi) - d / kappa[:, 0] - np.sum(pull * mean, axis=1)) / 2
-        return np.column_stack((per_row, pull, precision[:, r, c] * np.where(r == c, -0.5, -1.0)))
+        return mean, kappa, dof, scale
 
 
 def _columns_of(statistics: int) -> int:

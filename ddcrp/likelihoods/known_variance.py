@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.special import ndtri
 
 from ddcrp._runtime import checks
 from ddcrp.arrays import Floats
 from ddcrp.likelihoods import columns
 from ddcrp.likelihoods.base import Likelihood
+from ddcrp.likelihoods.seating import Fitted, Replicate, Seating, normal_replicate
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,21 @@ class GaussianKnownVariance(Likelihood):
         return total / 2
 
     def expected_natural(self, statistics: Floats, parameters: Floats) -> Floats:
-        n, sums = np.hsplit(statistics, 2)
-        prior_mean, precision = np.split(parameters, 2)
-        mean = (precision * prior_mean + sums) / (precision + n)
-        return np.hstack((-(mean**2 + 1 / (precision + n)) / 2, mean))
+        mean, variance = _posterior(statistics, parameters)
+        return np.hstack((-(mean**2 + variance) / 2, mean))
+
+    def fitted(self, seating: Seating, tail: float) -> Fitted:
+        mean, variance = _posterior(seating.statistics, seating.parameters)
+        reach = -ndtri(tail) * np.sqrt(variance)
+        return Fitted(mean, mean - reach, mean + reach).at(seating.labels)
+
+    def replicate(self, seating: Seating, rng: np.random.Generator) -> Replicate:
+        mean, variance = _posterior(seating.statistics, seating.parameters)
+        return normal_replicate(rng.normal(mean, np.sqrt(variance))[seating.labels], np.ones(1), rng)
+
+
+def _posterior(statistics: Floats, parameters: Floats) -> tuple[Floats, Floats]:
+    """The mean and variance of each table's μ, in units of the noise."""
+    n, sums = np.hsplit(statistics, 2)
+    prior_mean, precision = np.split(parameters, 2)
+    return (precision * prior_mean + sums) / (precision + n), 1 / (precision + n)

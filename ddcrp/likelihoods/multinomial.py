@@ -13,6 +13,7 @@ from ddcrp.likelihoods import columns
 from ddcrp.likelihoods.base import Likelihood
 from ddcrp.likelihoods.bound import Bound, read_rows
 from ddcrp.likelihoods.memo import log_rising, rising_memos
+from ddcrp.likelihoods.seating import Fitted, Replicate, Seating, beta_interval, draw_shares
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,18 @@ class Multinomial(Likelihood):
         words = statistics.shape[1] - 1
         length = -digamma(self.concentration * words + statistics[:, :1])
         return np.hstack((length, digamma(self.concentration + statistics[:, 1:])))
+
+    def fitted(self, seating: Seating, tail: float) -> Fitted:
+        # Each word's probability at the row's table.
+        counts = self.concentration + seating.statistics[:, 1:]
+        return beta_interval(counts, counts.sum(axis=1, keepdims=True) - counts, tail).at(seating.labels)
+
+    def replicate(self, seating: Seating, rng: np.random.Generator) -> Replicate:
+        # Each new row is as long as the real one.
+        p = draw_shares(self.concentration + seating.statistics[:, 1:], rng)[seating.labels]
+        lengths = seating.x.sum(axis=1)
+        mean = lengths[:, None] * p
+        return Replicate(rng.multinomial(lengths.astype(int), p).astype(float), mean, np.sqrt(mean * (1 - p)))
 
 
 class SparseBound(Bound):

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import digamma, gammaln
+from scipy.special import digamma, gammaincinv, gammaln
 
 from ddcrp._runtime import checks
 from ddcrp.arrays import Flags, Floats
 from ddcrp.likelihoods import columns
 from ddcrp.likelihoods.base import Likelihood
 from ddcrp.likelihoods.memo import log_rising, rising_memos
+from ddcrp.likelihoods.seating import Fitted, Replicate, Seating
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,21 @@ class Poisson(Likelihood):
         return total
 
     def expected_natural(self, statistics: Floats, parameters: Floats) -> Floats:
-        n, counts = np.hsplit(statistics, 2)
-        shape = self.shape + counts
-        rate = parameters[: n.shape[1]] + n
+        shape, rate = self._posterior(statistics, parameters)
         return np.hstack((-shape / rate, digamma(shape) - np.log(rate)))
+
+    def fitted(self, seating: Seating, tail: float) -> Fitted:
+        shape, rate = self._posterior(seating.statistics, seating.parameters)
+        low = gammaincinv(shape, tail)
+        high = gammaincinv(shape, 1 - tail)
+        return Fitted(shape / rate, low / rate, high / rate).at(seating.labels)
+
+    def replicate(self, seating: Seating, rng: np.random.Generator) -> Replicate:
+        shape, rate = self._posterior(seating.statistics, seating.parameters)
+        mean = rng.gamma(shape, 1 / rate)[seating.labels]
+        return Replicate(rng.poisson(mean).astype(float), mean, np.sqrt(mean))
+
+    def _posterior(self, statistics: Floats, parameters: Floats) -> tuple[Floats, Floats]:
+        """The shape and rate of each table's gamma posterior."""
+        n, counts = np.hsplit(statistics, 2)
+        return self.shape + counts, parameters[: n.shape[1]] + n

@@ -137,6 +137,9 @@ class Fit(Traces, Result):
         vars(self).update(state)
         self.n = self.prior.n  # Version 0.1.0 did not store it.
 
+    def _link_order(self) -> Longs | None:
+        return self.prior.order
+
     def _partitions(self) -> Iterator[Partitions]:
         for chain in range(self._chains):
             yield from self._partitions_of(chain)

@@ -6,17 +6,13 @@ from typing import Any
 import numpy as np
 
 from ddcrp._runtime import checks
-from ddcrp.arrays import Floats, Ints
+from ddcrp.arrays import Floats, Ints, Longs
 from ddcrp.meanfield.ascent import Ascent
 from ddcrp.meanfield.links import SoftLinks
 from ddcrp.prior import Draws
+from ddcrp.summaries.draws import summary_draws
 from ddcrp.summaries.result import Partitions, Result
 from ddcrp.summaries.sequential import sequential_coclustering
-
-# Summaries use enough draws of q to make this many labels, within these limits.
-_SUMMARY_LABELS = 2_000_000
-_FEWEST_DRAWS = 40
-_MOST_DRAWS = 1000
 
 
 class Approximation(Result):
@@ -112,6 +108,9 @@ class Approximation(Result):
             state |= {"n": ascent.prior.n, "_ascent": ascent, "_bound": ascent.bound}
         vars(self).update(state)
 
+    def _link_order(self) -> Longs:
+        return self._ascent.order
+
     def _partitions(self) -> list[Partitions]:
         count = len(self._labels)
         return [Partitions(self._labels, np.full(count, 1 / count))]
@@ -121,5 +120,4 @@ class Approximation(Result):
 
     @cached_property
     def _labels(self) -> Ints:
-        count = int(np.clip(_SUMMARY_LABELS // self.n, _FEWEST_DRAWS, _MOST_DRAWS))
-        return self.sample(count, self._seed).labels
+        return self.sample(summary_draws(self.n), self._seed).labels

@@ -4,5 +4,6 @@ from .comparison import variation_of_information as variation_of_information
 from .draws import MAX_COCLUSTERING as MAX_COCLUSTERING
 from .estimate import point_estimate as point_estimate
 from .pairwise import coclustering as coclustering
+from .replicates import FitCheck as FitCheck
 from .result import Partitions as Partitions
 from .result import Result as Result

@@ -9,6 +9,10 @@ from numpy.typing import ArrayLike
 from ddcrp._runtime import checks
 
 MAX_COCLUSTERING = 5_000
+# A result that can make independent draws summarises enough to make this many labels, within these limits.
+_SUMMARY_LABELS = 2_000_000
+_FEWEST_DRAWS = 40
+_MOST_DRAWS = 1000
 
 
 class Groups(NamedTuple):
@@ -64,6 +68,10 @@ def distinct_draws(labels: ArrayLike, weights: ArrayLike | None) -> tuple[np.nda
     shares = np.bincount(firsts, as_shares(weights, len(draws)), len(draws))
     kept = shares > 0
     return (draws, shares) if kept.all() else (draws[kept], shares[kept])
+
+
+def summary_draws(n: int) -> int:
+    return int(np.clip(_SUMMARY_LABELS // n, _FEWEST_DRAWS, _MOST_DRAWS))
 
 
 def check_coclustering_size(n: int) -> None:

@@ -1,19 +1,23 @@
 """The base of every method's result: a law of the partition, and its summaries."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from ddcrp import summaries
-from ddcrp.arrays import Floats, Ints
-from ddcrp.summaries.draws import check_coclustering_size
+from ddcrp._runtime import checks
+from ddcrp.arrays import Floats, Ints, Longs
+from ddcrp.partitions import canonical
+from ddcrp.summaries.draws import as_partition, check_coclustering_size
 from ddcrp.summaries.predictive import log_predictive
+from ddcrp.summaries.replicates import FitCheck, compare_with_replicates
 
 if TYPE_CHECKING:
     from ddcrp.likelihoods.bound import Bound
+    from ddcrp.likelihoods.seating import Fitted
 
 
 class Partitions(NamedTuple):
@@ -31,7 +35,7 @@ class Partitions(NamedTuple):
 
 
 class Result(ABC):
-    """What `ddcrp.Exact`, `ddcrp.Fit` and `ddcrp.Approximation` have in common.
+    """What `ddcrp.Exact`, `ddcrp.ExactRuns`, `ddcrp.Fit` and `ddcrp.Approximation` have in common.
 
     A subclass gives ``n``, ``_bound`` and ``_partitions``, and every summary follows from those. It
     overrides a summary only where it has an exact or a cheaper way to it.
@@ -107,9 +111,91 @@ class Result(ABC):
         log_densities : array of float
             One for each row that was NaN in ``x``, in row order.
         """
+        return log_predictive(self._data("unobserved rows to predict"), x_complete, self._partitions())
+
+    def change_probability(self) -> Floats:
+        """The probability that each row sits apart from the one before it. The first row's is 0.
+
+        Returns
+        -------
+        probabilities : (N,) array of float
+            "Before" follows the order of a sequential prior, and otherwise that of the rows.
+        """
+        order = self._sequence()
+        chances = np.zeros(self.n)
+        for labels, shares in self._partitions():
+            chances[order[1:]] += shares @ (labels[:, order[1:]] != labels[:, order[:-1]])
+        return np.minimum(chances, 1.0)
+
+    def fitted(self, labels: Any = None, level: float = 0.9) -> "Fitted":
+        """What each row's table expects of it, with a credible interval, given one partition.
+
+        Parameters
+        ----------
+        labels : (N,) array_like, optional
+            By default, the point estimate.
+        level : float
+            The posterior probability inside the interval.
+
+        Returns
+        -------
+        likelihoods.Fitted
+            Its ``mean``, ``low`` and ``high`` are ``(N, D)``, in the data's units. Unobserved rows have
+            them too. For words and categories they are probabilities.
+        """
+        bound = self._data("fitted values")
+        if not 0 < checks.finite("level", level) < 1:
+            raise ValueError(f"level must be between 0 and 1, not {level}")
+        tables = self._estimate if labels is None else canonical(as_partition(labels, "labels", self.n))
+        fitted = bound.likelihood.fitted(bound.seat(tables, self._sequence()), (1 - level) / 2)
+        if bound.units is None:
+            return fitted
+        origin, unit = bound.units
+        return type(fitted)(*(origin + unit * part for part in fitted))
+
+    def check_fit(self, replicates: int = 200, seed: Any = None) -> FitCheck:
+        """Ask whether the model describes the data, by comparing them with replicates.
+
+        Each replicate draws a partition, then each table's parameters, and then new data. It and the real
+        data are judged on their standardised residuals under those parameters.
+
+        Parameters
+        ----------
+        replicates : int
+        seed : int or numpy.random.Generator, optional
+
+        Returns
+        -------
+        summaries.FitCheck
+        """
+        bound = self._data("fit to check")
+        if not bound.observed.any():
+            raise ValueError("no row was observed, so there is no fit to check")
+        partitions = self._spread_partitions(checks.count("replicates", replicates))
+        return compare_with_replicates(bound, partitions, self._sequence(), checks.generator(seed))
+
+    def _data(self, wanted: str) -> "Bound":
         if self._bound is None:
-            raise ValueError("this result holds no data, so it has no unobserved rows to predict")
-        return log_predictive(self._bound, x_complete, self._partitions())
+            raise ValueError(f"this result holds no data, so it has no {wanted}")
+        return self._bound
+
+    def _link_order(self) -> Longs | None:
+        """The prior's order, if it is sequential."""
+        return None
+
+    def _sequence(self) -> Longs:
+        order = self._link_order()
+        return np.arange(self.n) if order is None else order
+
+    def _spread_partitions(self, count: int) -> Iterator[Ints]:
+        """The partitions at even steps of cumulative probability."""
+        marks = (np.arange(count) + 0.5) / count
+        passed = 0.0
+        for labels, shares in self._partitions():
+            cumulative = passed + np.cumsum(shares)
+            for row in np.searchsorted(cumulative, marks[(marks > passed) & (marks <= cumulative[-1])]):
+                yield labels[row]
+            passed = cumulative[-1]
 
     @cached_property
     def _estimate(self) -> Ints:

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from ddcrp import likelihoods
 from tests.reference import marginals
@@ -17,6 +18,37 @@ _ANSWERS = np.array([[1.0, 0, 1], [1, 0, 0], [0, 1, 1], [0, 1, 0], [1, 1, 0]])
 def _diagonal(x):
     mean, scale = np.nanmean(x, axis=0), np.nanvar(x, axis=0) / 2
     return partial(marginals.diagonal_gaussian, mean=mean, kappa=0.1, dof=3, scale=scale)
+
+
+_SPEED = np.array([2.0, 0.5, 1.0, 4.0, 3.0])
+_CODES = np.array([[7.0, 1], [7, 1], [2, 1], [2, 7], [1, 2]])
+_NOISE = np.array([0.9, 3.0])
+
+
+def _regression(correlation):
+    def reference(x):
+        """Rows are known by their first value. Each leans on the last one before it that ``x`` has."""
+        centre, unit = np.nanmean(x, axis=0), np.nanstd(x, axis=0)
+        terms = np.column_stack([np.ones(5), stats.zscore(_SPEED), (_PLANE - centre) / unit])
+        variances = np.full(5, 1 / (1 - correlation**2))
+        plain = terms.copy()
+        for row in range(5):
+            if before := [k for k in range(row) if not np.isnan(x[k, 0])]:
+                carried = correlation ** (row - before[-1])
+                terms[row] -= carried * plain[before[-1]]
+                variances[row] *= 1 - carried**2
+
+        def score(rows):
+            at = [_PLANE[:, 0].tolist().index(value) for value in rows[:, 0] if not np.isnan(value)]
+            return sum(
+                marginals.regression(terms[at, 2 + d], terms[at, :2], np.diag(variances[at]), noise)
+                - len(at) * np.log(unit[d])
+                for d, noise in enumerate(_NOISE / unit)
+            )
+
+        return score
+
+    return likelihoods.Regression(_SPEED, correlation, noise=_NOISE), _PLANE, reference
 
 
 def _fixed(score, **prior):
@@ -43,6 +75,18 @@ FAMILIES = {
     ),
     "multinomial": (likelihoods.Multinomial(0.7), _COUNTS, _fixed(marginals.multinomial, concentration=0.7)),
     "bernoulli": (likelihoods.Bernoulli(0.6, 1.5), _ANSWERS, _fixed(marginals.bernoulli, a=0.6, b=1.5)),
+    "regression": _regression(0.0),
+    "correlated": _regression(0.6),
+    "negative binomial": (
+        likelihoods.NegativeBinomial(2.0),
+        _COUNTS,
+        lambda x: partial(marginals.negative_binomial, size=2.0, mean=np.nanmean(x, 0)),
+    ),
+    "categorical": (
+        likelihoods.Categorical((1, 2, 7)),
+        _CODES,
+        _fixed(marginals.categorical, categories=(1, 2, 7)),
+    ),
 }
 
 every_family = pytest.mark.parametrize(

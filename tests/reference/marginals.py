@@ -93,3 +93,35 @@ def bernoulli(rows, a=1.0, b=1.0):
             total += stats.bernoulli.logpmf(cell, yes / (yes + no))
             yes, no = yes + cell, no + 1 - cell
     return float(total)
+
+
+def regression(values, design, covariance, noise, dof=3.0, kappa=0.2):
+    """One standardised column, whose noise has this covariance over σ²: a multivariate t."""
+    if not len(values):
+        return 0.0
+    shape = noise**2 * covariance + design @ design.T / kappa
+    return float(stats.multivariate_t(np.zeros(len(values)), shape, dof).logpdf(values))
+
+
+def negative_binomial(rows, size, mean, exposure=1.0):
+    """Independent columns of over-dispersed counts, integrated over the beta prior by quadrature."""
+    rows, total = _matrix(rows), 0.0
+    exposure = np.broadcast_to(exposure, len(rows))
+    nodes, widths = np.polynomial.legendre.leggauss(400)
+    p = (nodes + 1) / 2
+    for cells, r, centre in zip(rows.T, *np.broadcast_arrays(size, mean), strict=True):
+        seen = ~np.isnan(cells)
+        chances = stats.nbinom.pmf(cells[seen, None], r * exposure[seen, None], p).prod(axis=0)
+        total += np.log(widths / 2 @ (chances * stats.beta.pdf(p, 1 + r / centre, 1)))
+    return float(total)
+
+
+def categorical(rows, categories, concentration=0.5):
+    """Independent columns of codes, by Pólya's urn."""
+    total = 0.0
+    for (cells,) in _columns(rows):
+        urn = dict.fromkeys(categories, concentration)
+        for cell in cells:
+            total += np.log(urn[cell] / sum(urn.values()))
+            urn[cell] += 1
+    return float(total)

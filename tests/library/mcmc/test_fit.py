@@ -45,6 +45,8 @@ def test_the_nile_splits_at_1899_in_any_order_and_units(seed, unit, origin):
 )
 def test_the_traces_equal_what_is_recomputed_from_the_links(times, decay, sequential, family, learn):
     likelihood, x, _ = FAMILIES[family]
+    if isinstance(likelihood, ddcrp.likelihoods.Regression):
+        likelihood = ddcrp.likelihoods.Regression(times, likelihood.correlation)
     prior, x = Prior(Time(times, sequential), decay, 0.3), np.resize(x, (len(times), x.shape[1]))
     learn_decay = learn and decay.parameter is not None
     fit = ddcrp.gibbs(
