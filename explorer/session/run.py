@@ -18,7 +18,7 @@ LEASE_SECONDS = 5.0
 IDLE_SECONDS = 60.0
 # Work that takes less than this arrives in one reply.
 QUICK_SECONDS = 0.02
-# A run that was not that quick rests once, because its reply is several times slower beside a busy thread.
+# A slower run pauses once for this long, to let its first reply out. A busy thread would slow that reply.
 REST_SECONDS = 0.05
 _CHECK_SECONDS = 0.25
 
@@ -52,7 +52,7 @@ class Run(Generic[T]):
         self._share = share
         self._pool = pool
         self._megabytes = megabytes
-        self._made = 0  # By the present iterator.
+        self._made = 0  # How many items the present iterator has given.
         self._has_thread = self._released = False
         self._lease = self._spent = 0.0
         self._rest_at = time.monotonic() + QUICK_SECONDS

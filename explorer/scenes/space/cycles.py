@@ -45,7 +45,7 @@ def linking(links: Ints) -> Linking:
     linked = np.append(np.arange(n + 1) if n <= ONE_BY_ONE else np.arange(WAVES + 1) * n // WAVES, n)
     drawn = np.arange(n) < linked[:, None]
     so_far = np.where(drawn, links, np.arange(n))
-    # Backwards, so that the finished tables choose their colours first.
+    # Colours are given from the last frame back, so that the finished tables choose first.
     colours = table_colours(tables(so_far)[::-1])[::-1]
     return Linking(links, linked, colours, on_cycle(so_far) & drawn)
 

@@ -12,7 +12,7 @@ from explorer.view.theme import MUTED
 
 
 class Step(IntEnum):
-    """The frames."""
+    """What each frame of the animation shows."""
 
     WEIGH, STACK, COMPARE, DRAW, REST = range(5)
 

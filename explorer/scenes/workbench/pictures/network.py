@@ -70,7 +70,7 @@ def _settle(hops: np.ndarray) -> np.ndarray:
 
 
 def _in_unit_square(points: np.ndarray) -> np.ndarray:
-    """Half by position and half by rank, which opens out the crowded middle."""
+    """Places each node halfway between its position and its rank, which opens out the crowded middle."""
     ranks = points.argsort(axis=0).argsort(axis=0) / max(1, len(points) - 1)
     spans = np.ptp(points, axis=0)
     return np.where(spans > 0, ((points - points.min(axis=0)) / np.maximum(spans, 1e-9) + ranks) / 2, 0.5)

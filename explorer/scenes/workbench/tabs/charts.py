@@ -28,7 +28,7 @@ def charts(s: Settings, study: Study, progress: Progress, frames: list[Frame]) -
 
 
 def _posteriors(s: Settings, study: Study, progress: Progress) -> list[Arrangement]:
-    """During the warm-up, the later half of it stands in."""
+    """The posteriors of the learned parameters. Until warm-up ends, they are of its later half."""
     model = study.model
     done = len(progress.steps)
     kept = slice(progress.warmup if done > progress.warmup else done // 2, None)

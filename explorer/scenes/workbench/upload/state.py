@@ -33,7 +33,7 @@ def kept_file(label: str, key: str) -> Any:
 
 
 def tables_before(identity: str | None) -> int:
-    """How many other tables this visitor has given before the present one, or before the last if none is."""
+    """How many tables this visitor gave before the present one. If there is none, before the latest."""
     seen = st.session_state.setdefault("tables seen", {"last": None, "before": 0})
     if identity is not None:
         seen["before"] += seen["last"] not in (None, identity)
