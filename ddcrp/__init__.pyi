@@ -20,6 +20,7 @@ from .language import language_log_likelihood as language_log_likelihood
 from .mcmc.batch import Batch as Batch
 from .mcmc.fit import Fit as Fit
 from .mcmc.gibbs import gibbs as gibbs
+from .mcmc.region_draws import RegionFit as RegionFit
 from .mcmc.sampler import Sampler as Sampler
 from .mcmc.steps import GibbsStep as GibbsStep
 from .mcmc.steps import gibbs_steps as gibbs_steps
@@ -27,4 +28,5 @@ from .meanfield.result import Approximation as Approximation
 from .meanfield.run import variational as variational
 from .meanfield.run import variational_steps as variational_steps
 from .prior import Prior as Prior
+from .regions import Regions as Regions
 from .warming import warm_up as warm_up

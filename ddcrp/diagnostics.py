@@ -19,6 +19,8 @@ _IN_WORDS = {
     "log_joint": "the log joint",
     "n_tables": "the number of tables",
     "largest_table": "the size of the largest table",
+    "n_regions": "the number of regions",
+    "largest_region": "the size of the largest region",
     "alpha": "alpha",
     "decay_parameter": "the decay's parameter",
     "distance_to_estimate": "the distance to the point estimate",

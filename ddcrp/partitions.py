@@ -93,6 +93,34 @@ def canonical(labels: Any) -> Ints:
     return np.take_along_axis(numbers, first_at_table, axis=-1)
 
 
+def connected_parts(labels: Any, edges: Any) -> Ints:
+    """Divide each cluster into the parts that its own members connect.
+
+    Parameters
+    ----------
+    labels : (N,) array_like
+    edges : (E, 2) array_like of int
+        The pairs of rows that are neighbours. Direction is ignored.
+
+    Returns
+    -------
+    parts : (N,) array of int
+        Numbered from 0 by first appearance.
+
+    Examples
+    --------
+    >>> from ddcrp import partitions
+    >>> partitions.connected_parts([0, 0, 1, 0], [(0, 1), (1, 2), (2, 3)]).tolist()
+    [0, 0, 1, 2]
+    """
+    labels = np.asarray(labels)
+    n = len(labels)
+    pairs = checks.row_numbers("edges", edges, n, (2,)) if len(edges) else np.empty((0, 2), dtype=np.int64)
+    inside = pairs[labels[pairs[:, 0]] == labels[pairs[:, 1]]]
+    graph = sparse.coo_array((np.ones(len(inside), dtype=bool), tuple(inside.T)), shape=(n, n))
+    return canonical(csgraph.connected_components(graph, directed=False)[1])
+
+
 def _components(links: np.ndarray, connection: str) -> Ints:
     """Number the connected components of each link vector. ``connection`` is "weak" or "strong"."""
     if links.ndim == 0 or links.shape[-1] == 0:

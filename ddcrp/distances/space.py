@@ -9,9 +9,11 @@ import numpy as np
 from ddcrp._runtime import checks
 from ddcrp.arrays import Floats, Longs
 from ddcrp.distances.base import Distance
+from ddcrp.distances.graph import Graph
 from ddcrp.pairs import Pairs, check_count
 
 EARTH_RADIUS_KM = 6371.0088
+_SHAKE = 1e-10
 
 
 class _Points(Distance):
@@ -43,6 +45,30 @@ class _Points(Distance):
         from scipy.spatial.distance import cdist
 
         return self._from_line(cdist(self.points[rows], self.points))
+
+    def nearest(self, count: int) -> Graph:
+        """Join each place to its nearest others, so that sparse and crowded areas have as many neighbours.
+
+        Parameters
+        ----------
+        count : int
+            How many others each is joined to. It also gains those that are joined to it.
+
+        Returns
+        -------
+        Graph
+            One hop on it is ``Window(2)``.
+        """
+        from scipy.spatial import KDTree
+
+        count = min(checks.count("count", count), self.n - 1)
+        # Without a tiny, fixed shake, all the rows at one place would pick the same few of them.
+        spread = np.ptp(self.points, axis=0).max() or 1.0
+        points = (self.points - self.points.mean(axis=0)) / spread
+        points += _SHAKE * np.random.default_rng(0).normal(size=points.shape)
+        _, found = KDTree(points).query(points, k=np.arange(1, count + 2))
+        # Each place's nearest is itself.
+        return Graph(np.column_stack((np.repeat(np.arange(self.n), count), found[:, 1:].ravel())), self.n)
 
     def search(self, reach: float) -> Pairs:
         radius = self._to_line(reach) * (1 + 1e-9)

@@ -8,21 +8,25 @@ import ddcrp
 from ddcrp._runtime import checks
 from ddcrp.arrays import Floats
 from ddcrp.enumeration.listing import sum_over_tables
+from ddcrp.enumeration.regions import log_region_probabilities
 from ddcrp.enumeration.result import Exact
 from ddcrp.prior import Prior
+from ddcrp.regions import Regions, links_prior
 from ddcrp.table_weights import MAX_CUSTOMERS, log_table_weights, membership
 
 _ANY_LENGTH = ", unless there are data and each customer can link only to the one before"
 
 
-def exact(prior: Prior, likelihood: "ddcrp.likelihoods.Likelihood | None" = None, x: Any = None) -> Any:
+def exact(
+    prior: Prior | Regions, likelihood: "ddcrp.likelihoods.Likelihood | None" = None, x: Any = None
+) -> Any:
     """Work out the probability of every partition of up to 10 customers, with or without data.
 
     Where each row can link only to the one before, the posterior is exact for any number of rows.
 
     Parameters
     ----------
-    prior : Prior
+    prior : Prior or Regions
         It may have cycles.
     likelihood : Likelihood, optional
     x : (N,) or (N, D) array_like, optional
@@ -42,21 +46,18 @@ def exact(prior: Prior, likelihood: "ddcrp.likelihoods.Likelihood | None" = None
     >>> law.probabilities.round(3).tolist()
     [0.333, 0.167, 0.167, 0.167, 0.167]
     """
-    check_prior(prior)
+    links = links_prior(prior)
     if (likelihood is None) != (x is None):
         raise TypeError("likelihood and x must be given together, or both left out for the prior alone")
-    if likelihood is not None and _needs_runs(prior, likelihood):
+    if likelihood is not None and isinstance(prior, Prior) and _needs_runs(prior, likelihood):
         return ddcrp.ExactRuns(prior, likelihood, x)
-    check_prior(prior, MAX_CUSTOMERS, "an exact answer", _ANY_LENGTH)
+    check_prior(links, MAX_CUSTOMERS, "an exact answer", _ANY_LENGTH if prior is links else "")
     if likelihood is None:
-        return Exact(
-            prior.n, sum_over_tables(log_table_probabilities(prior.log_weight_matrix())), _order=prior.order
-        )
+        return Exact(prior.n, _log_prior(prior), _order=prior.order)
 
     bound = ddcrp.likelihoods.base.bind(likelihood, x, prior.n)
-    scores = log_table_probabilities(prior.log_weight_matrix())
-    scores[1:] += bound.log_marginal(membership(prior.n)[1:] @ bound.statistics)
-    log_joint = sum_over_tables(scores)
+    scores = np.append(0.0, bound.log_marginal(membership(prior.n)[1:] @ bound.statistics))
+    log_joint = _log_prior(prior) + sum_over_tables(scores)
     top = log_joint.max()
     log_total = np.log(np.exp(log_joint - top).sum())
     log_evidence = float(top + log_total + bound.constants.sum())
@@ -69,6 +70,14 @@ def _needs_runs(prior: Prior, likelihood: "ddcrp.likelihoods.Likelihood") -> boo
     from ddcrp.enumeration.runs import order_of_runs  # It imports Numba.
 
     return order_of_runs(prior) is not None
+
+
+def _log_prior(prior: Prior | Regions) -> Floats:
+    """The prior's log probability of every partition."""
+    log_tables = log_table_probabilities(links_prior(prior).log_weight_matrix())
+    if isinstance(prior, Regions):
+        return log_region_probabilities(log_tables, prior.gamma)
+    return sum_over_tables(log_tables)
 
 
 def log_table_probabilities(log_weights: Floats) -> Floats:

@@ -20,7 +20,7 @@ def all_partitions(n: int) -> np.ndarray:
 
 
 @cache
-def _table_sets(n: int) -> np.ndarray:
+def table_sets(n: int) -> np.ndarray:
     """(n, partitions) the bit mask of each partition's k-th table, or 0 if it has fewer."""
     labels = all_partitions(n)
     sets = np.zeros((n, len(labels)), np.int16)
@@ -32,7 +32,7 @@ def _table_sets(n: int) -> np.ndarray:
 
 def sum_over_tables(scores: np.ndarray) -> np.ndarray:
     """Each partition's total of its tables' scores, (2**n, ...) → (partitions, ...); ``scores[0]`` is 0."""
-    first, *others = _table_sets(len(scores).bit_length() - 1)
+    first, *others = table_sets(len(scores).bit_length() - 1)
     totals = scores[first]
     for sets in others:
         totals += scores[sets]

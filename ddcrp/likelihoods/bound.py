@@ -153,7 +153,7 @@ class Bound:
     def _read(self, name: str, x: Any) -> Any:
         rows = read_rows(name, x)
         missing = np.isnan(rows)
-        checks.every(name, rows, missing | self.likelihood.accepts(rows), self.likelihood.takes)
+        checks.every(name, rows, missing | mistakes.accepted(self.likelihood, rows), self.likelihood.takes)
         self._check_whole_rows(name, missing.sum(axis=1), rows.shape[1])
         return rows
 

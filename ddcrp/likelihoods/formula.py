@@ -1,10 +1,12 @@
 """A family's `log_marginal`, compiled so that kernels can call it."""
 
 import functools
+import inspect
 from collections.abc import Callable
 from typing import Any
 
 import numba
+from numba.extending import is_jitted
 
 from ddcrp._runtime.jit import c_function, kernel
 from ddcrp._runtime.structs import Struct, signature_of, struct
@@ -34,6 +36,22 @@ def compile_formula(formula: Formula) -> Any:
         return _compile_built_in(formula)
     plain = getattr(formula, "py_func", formula)  # The user may have applied numba.njit already.
     return numba.cfunc(signature_of(Formula), error_model="numpy")(plain)
+
+
+def refresh_helpers(function: Any, seen: set[Any]) -> None:
+    """Compile afresh the jitted helpers that a user's function names, since Numba freezes their globals."""
+    plain = getattr(function, "py_func", function)
+    if plain in seen or not inspect.isfunction(plain):
+        return
+    seen.add(plain)
+    found = inspect.getclosurevars(plain)
+    named = [*found.globals.values(), *found.nonlocals.values()]
+    modules = filter(inspect.ismodule, named)
+    named += [vars(module).get(name) for module in modules for name in plain.__code__.co_names]
+    for helper in filter(is_jitted, named):
+        refresh_helpers(helper, seen)
+    if is_jitted(function):
+        function.recompile()
 
 
 @functools.cache

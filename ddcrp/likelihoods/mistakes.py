@@ -7,7 +7,7 @@ import numpy as np
 from numba.core.errors import NumbaError
 
 from ddcrp.arrays import Flags, Floats
-from ddcrp.likelihoods.formula import is_built_in
+from ddcrp.likelihoods.formula import is_built_in, refresh_helpers
 
 if TYPE_CHECKING:
     from ddcrp.likelihoods.base import Likelihood
@@ -18,6 +18,17 @@ _ROWS_TRIED = 8
 
 def _name(likelihood: "Likelihood", method: str) -> str:
     return f"{type(likelihood).__name__}.{method}"
+
+
+def accepted(likelihood: "Likelihood", rows: Floats) -> Flags:
+    advice = "must test a whole array at once, as (values > 0) & (values < 1) does"
+    try:
+        good = np.asarray(likelihood.accepts(rows))
+    except (TypeError, ValueError) as error:
+        raise TypeError(f"{_name(likelihood, 'accepts')} {advice}: {error}") from error
+    if good.shape != rows.shape or good.dtype != bool:
+        raise TypeError(f"{_name(likelihood, 'accepts')} {advice}, and give True or False for each value")
+    return good
 
 
 def checked_parameters(likelihood: "Likelihood", rows: Floats) -> Floats:
@@ -52,7 +63,8 @@ def checked_terms(likelihood: "Likelihood", rows: Floats, observed: Flags) -> tu
             row = np.argwhere(~np.isfinite(terms))[0, 0]
             raise ValueError(
                 f"{_name(likelihood, method)} is not finite for row {row}. If the family cannot describe "
-                "that row's values, say so in its `accepts`."
+                "that row's values, say so in its `accepts`. If it uses other rows, as x.max() does, their "
+                "NaN spreads: a row's terms must depend on that row alone."
             )
     return statistics, constants
 
@@ -66,6 +78,7 @@ def check_formula(bound: "Bound") -> None:
             f"{name} must be a @staticmethod of (statistics, parameters), because compiled code has no "
             "self. Pass it what it needs from the method `parameters`."
         )
+    refresh_helpers(likelihood.log_marginal, set())
     rows = bound.statistics[bound.observed][:_ROWS_TRIED]
     tables = np.vstack([np.zeros(rows.shape[1]), rows, bound.statistics.sum(axis=0)])
     try:
@@ -99,7 +112,11 @@ def _check_values(name: str, logs: list[float]) -> None:
             f"{name} is not finite for a table of one row. Check the formula, and that `parameters` "
             "passes over the NaN of unobserved rows, as np.nanmean does."
         )
-    if not abs(logs[0]) < 1e-6:
+    if not np.isfinite(logs[0]):
+        raise ValueError(
+            f"{name} is {logs[0]} for an empty table, whose statistics are zero. Return 0 there."
+        )
+    if abs(logs[0]) > 1e-6:
         raise ValueError(
             f"{name} must be 0 for an empty table, but is {logs[0]:g}. Is the prior's normaliser missing?"
         )

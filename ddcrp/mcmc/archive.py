@@ -44,7 +44,10 @@ class _OnDisk:
 
 
 class Archive:
-    """Links are kept as offsets along the sampler's ``order``, which mostly fit in one byte."""
+    """Links are kept as offsets along the sampler's ``order``, which mostly fit in one byte.
+
+    A second archive keeps the labels of regions, which are small numbers too.
+    """
 
     def __init__(self, order: Longs, chains: int) -> None:
         self.order = order.astype(np.int32)
@@ -76,9 +79,13 @@ class Archive:
         self._bytes_in_memory = 0
 
     def links(self, chain: int, draws: Longs) -> Iterator[Ints]:
-        """The links of these draws, which must be in order, in the caller's rows.
+        """The links of these draws, in the caller's rows."""
+        return map(self.expand, self.read(chain, draws))
 
-        They come a few draws at a time, divided in the same way however the run was.
+    def read(self, chain: int, draws: Longs) -> Iterator[np.ndarray]:
+        """What was appended for these draws, which must be in order.
+
+        It comes a few draws at a time, divided in the same way however the run was.
         """
         blocks = self._blocks[chain]
         firsts = np.cumsum([0, *map(len, blocks)])
@@ -86,7 +93,7 @@ class Archive:
         for wanted in np.split(draws, range(step, len(draws), step)):
             homes = np.searchsorted(firsts, wanted, side="right") - 1
             parts = [blocks[home][wanted[homes == home] - firsts[home]] for home in np.unique(homes)]
-            yield self.expand(np.concatenate(parts))
+            yield np.concatenate(parts)
 
     def expand(self, offsets: np.ndarray) -> Ints:
         """Offsets ``(..., N)`` as links, in the caller's rows."""

@@ -23,12 +23,14 @@ class Traces:
         The decay's width, scale or midpoint, or NaN if it has none.
     """
 
+    log_joint: np.ndarray
+    n_tables: np.ndarray
+    largest_table: np.ndarray
+    alpha: np.ndarray
+    decay_parameter: np.ndarray
+
     def __init__(self, traces: dict[str, np.ndarray]) -> None:
-        self.log_joint = traces["log_joint"]
-        self.n_tables = traces["n_tables"]
-        self.largest_table = traces["largest_table"]
-        self.alpha = traces["alpha"]
-        self.decay_parameter = traces["decay_parameter"]
+        vars(self).update(traces)
 
 
 class Batch(Traces):

@@ -19,8 +19,6 @@ _SHORTEST_STAGE = 20
 _QUICK = 5.0
 _SLOW = 10.0
 _MOST_RISE = 5.0
-# With cycles, a few slow tables hide among many quick ones, and a further sweep is seldom wasted.
-_CAUTION_WITH_CYCLES = 2.0
 # Limits on the added work, as an amount and as a share of a sweep's. The larger of each pair holds.
 _LEAST_WORK = 1000
 _LEAST_SHARE = 0.15
@@ -76,8 +74,7 @@ class Effort:
         if not self._moves:
             watched.append("log_decay")
         slowness = _autocorrelation_time(traces[..., [TRACES.index(name) for name in watched]])
-        if not self._moves:
-            slowness *= _CAUTION_WITH_CYCLES
+        slowness *= self._runners[0].caution
         link_work, move_work = self._work_a_sweep()
         if slowness > _SLOW:
             rise = min((1.25 * slowness / _SLOW) ** 2, _MOST_RISE)

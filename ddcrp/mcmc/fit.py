@@ -27,7 +27,7 @@ _ESTIMATE_DRAWS = 100
 # At most this many of those, from each chain, show whether the chains keep to different partitions.
 _DIAGNOSIS_DRAWS = 64
 # These are large, and quick to work out again, so they are not pickled.
-_NOT_STORED = ("links", "labels", "_sample")
+_NOT_STORED = ("links", "labels", "tables", "_sample")
 
 
 class Fit(Traces, Result):
@@ -48,6 +48,8 @@ class Fit(Traces, Result):
     """
 
     _bound: Bound
+    #: What the labels name.
+    _noun = "table"
 
     def __init__(
         self,
@@ -93,11 +95,13 @@ class Fit(Traces, Result):
     @property
     def traces(self) -> dict[str, np.ndarray]:
         """What convergence is judged on, each ``(chains, draws)``. None depends on the tables' names."""
-        names = ["log_joint", "n_tables", "largest_table"]
+        names = ["log_joint", *self._partition_traces()]
         if self.learned.alpha:
             names.append("alpha")
         if self.learned.decay_range is not None:
             names.append("decay_parameter")
+        if self.learned.gamma:
+            names.append("gamma")
         traces = {name: getattr(self, name) for name in names}
         return traces | {"distance_to_estimate": self._agreement.distances}
 
@@ -126,7 +130,7 @@ class Fit(Traces, Result):
         size = f"{self._chains} x {self._draws:,} draws of {self.n:,} customers"
         hint = " moves='auto' adds the bigger moves." if self._plain and not self.converged else ""
         return (
-            f"<Gibbs fit: {size}, {self._estimate.max() + 1:,} tables. "
+            f"<Gibbs fit: {size}, {self._estimate.max() + 1:,} {self._noun}s. "
             f"{self.verdict}{hint}{self.learned.note}>"
         )
 
@@ -139,6 +143,9 @@ class Fit(Traces, Result):
 
     def _link_order(self) -> Longs | None:
         return self.prior.order
+
+    def _partition_traces(self) -> list[str]:
+        return ["n_tables", "largest_table"]
 
     def _partitions(self) -> Iterator[Partitions]:
         for chain in range(self._chains):

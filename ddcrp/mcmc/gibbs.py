@@ -10,10 +10,11 @@ from ddcrp.likelihoods import Likelihood
 from ddcrp.mcmc.fit import Fit
 from ddcrp.mcmc.sampler import Sampler
 from ddcrp.prior import Prior
+from ddcrp.regions import Regions
 
 
 def gibbs(
-    prior: Prior,
+    prior: Prior | Regions,
     likelihood: Likelihood,
     x: Any,
     *,
@@ -23,6 +24,7 @@ def gibbs(
     thin: int = 1,
     learn_alpha: Any = False,
     learn_decay: Any = False,
+    learn_gamma: Any = False,
     moves: str = "auto",
     seed: Any = None,
     progress: bool | None = None,
@@ -31,7 +33,7 @@ def gibbs(
 
     Parameters
     ----------
-    prior : Prior
+    prior : Prior or Regions
     likelihood : likelihoods.Likelihood
     x : array_like, shape (N,) or (N, D)
         The data. A row of NaN is a customer whose value was not seen.
@@ -42,8 +44,9 @@ def gibbs(
     thin : int
         Keep one draw in this many. A draw is one sweep, but where a prior with cycles mixes slowly,
         ``moves="auto"`` makes it several.
-    learn_alpha, learn_decay : bool or a frozen ``scipy.stats`` distribution
-        Whether to learn α, and the decay's width, scale or midpoint. True takes the default hyperprior.
+    learn_alpha, learn_decay, learn_gamma : bool or a frozen ``scipy.stats`` distribution
+        Whether to learn α, the decay's width, scale or midpoint, and the γ of `Regions`. True takes
+        the default hyperprior.
     moves : {"auto", "links"}
         ``"links"`` redraws one link at a time, as the paper does. ``"auto"`` adds exact moves that mix
         better, and tunes them in warm-up.
@@ -55,7 +58,7 @@ def gibbs(
     Returns
     -------
     Fit
-        The draws, their summaries, and a verdict on convergence.
+        The draws, their summaries, and a verdict on convergence. For `Regions` it is a `RegionFit`.
 
     Examples
     --------
@@ -77,6 +80,7 @@ def gibbs(
         thin=thin,
         learn_alpha=learn_alpha,
         learn_decay=learn_decay,
+        learn_gamma=learn_gamma,
         moves=moves,
         seed=seed,
     )

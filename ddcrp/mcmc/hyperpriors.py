@@ -17,18 +17,31 @@ _LOG_LIMIT = 300.0
 
 
 class Learned(NamedTuple):
-    """Whether α was learned, the bounds of the decay's parameter if that was, and any remark on them."""
+    """What a run learned.
+
+    Attributes
+    ----------
+    alpha : bool
+    decay_range : (float, float) or None
+        The bounds of the decay's parameter, if that was learned.
+    note : str
+        Any remark on those bounds.
+    gamma : bool
+    """
 
     alpha: bool
     decay_range: tuple[float, float] | None
     note: str
+    gamma: bool = False
 
 
 class Hyperpriors:
-    """The checked ``learn_alpha`` and ``learn_decay`` of a run."""
+    """The checked ``learn_alpha``, ``learn_decay`` and ``learn_gamma`` of a run."""
 
-    def __init__(self, prior: Prior, learn_alpha: Any, learn_decay: Any) -> None:
-        self.alpha, self.decay = _checked("learn_alpha", learn_alpha), _checked("learn_decay", learn_decay)
+    def __init__(self, prior: Prior, learn_alpha: Any, learn_decay: Any, learn_gamma: Any) -> None:
+        self.alpha = _checked("learn_alpha", learn_alpha)
+        self.decay = _checked("learn_decay", learn_decay)
+        self.gamma = _checked("learn_gamma", learn_gamma)
         #: The prior that holds every pair that the chains may need.
         self.prior = prior
         #: The bounds of the decay's parameter, and whether the upper one was lowered to save work.
@@ -38,7 +51,8 @@ class Hyperpriors:
             self._bound_decay()
 
     def _bound_decay(self) -> None:
-        distance, decay = self.prior.distance, self.prior.decay
+        distance = self.prior.distance
+        decay = self.prior.decay
         if distance is None or decay is None or decay.parameter is None:
             found = "a prior made from weights" if decay is None else type(decay).__name__
             raise ValueError(f"learn_decay needs a Window, Exponential or Logistic decay, not {found}")
@@ -53,32 +67,40 @@ class Hyperpriors:
                 raise ValueError(f"learn_decay allows no width under {low:g}, and so reaches too many pairs")
             if widest <= low:
                 low = widest / 2
-            self.capped, high = widest < high, min(high, widest)
+            self.capped = widest < high
+            high = min(high, widest)
             self.prior = self.prior.replace(decay=decay.with_parameter(high))
         self.range = float(low), float(high)
 
     def learned(self) -> Learned:
         note = f" The window's width was capped at {self.range[1]:g}." if self.range and self.capped else ""
-        return Learned(self.alpha is not False, self.range, note)
+        return Learned(self.alpha is not False, self.range, note, self.gamma is not False)
 
     def narrowest_start(self) -> Prior:
         """A prior whose draws every chain can start from."""
-        decay, width = self.prior.decay, self.start_values(1)[1]
+        decay = self.prior.decay
+        _, width = self.start_values(1)
         if decay is None or width is None or decay.reach == np.inf:
             return self.prior
         return self.prior.replace(decay=decay.with_parameter(width))
 
     def start_values(self, chain: int) -> tuple[float, float | None]:
         """α and the decay's parameter. Chains start apart, and wide: a narrow decay is hard to leave."""
-        alpha = self.prior.alpha
-        if not isinstance(self.alpha, bool) and not np.isfinite(self.alpha.logpdf(alpha)):
-            alpha = float(self.alpha.median())
+        alpha = start_under(self.alpha, self.prior.alpha)
         if self.range is None:
             return alpha, None
-        (low, high), share = self.range, (0.8, 0.6, 0.9, 0.7)[chain % 4]
+        low, high = self.range
+        share = (0.8, 0.6, 0.9, 0.7)[chain % 4]
         if self.decay is True:
             return alpha, low * (high / low) ** share
         return alpha, float(np.clip(self.decay.ppf(share * self.decay.cdf(high)), low, high))
+
+
+def start_under(hyperprior: Any, given: float) -> float:
+    """The value given, unless the hyperprior rules it out."""
+    if isinstance(hyperprior, bool) or np.isfinite(hyperprior.logpdf(given)):
+        return given
+    return float(hyperprior.median())
 
 
 def _checked(name: str, choice: Any) -> Any:

@@ -21,13 +21,15 @@ _MAX_TABLE_CELLS = 5 * checks.MAX_CELLS
 class Layout:
     """The kernel's customer ``k`` is row ``order[k]``: in time order, or else next to its neighbours."""
 
-    def __init__(self, prior: Prior, bound: Bound) -> None:
+    def __init__(self, prior: Prior, bound: Bound, regions: bool) -> None:
         self.prior = prior
         self.bound = bound
         self.order = _order(prior)
         self.rank = np.argsort(self.order)
         self.rows = _rows(bound, self.order)
-        self.running = isinstance(prior.store, RunningWeights)
+        #: Whether to use the short cuts of a sequential prior. The sampler of regions does not.
+        self.sequential = prior.sequential and not regions
+        self.running = self.sequential and isinstance(prior.store, RunningWeights)
         starts, columns, logs = (
             _no_pairs(prior.n) if self.running else prior.store.pairs.renumbered(self.order)
         )
@@ -68,7 +70,7 @@ class Layout:
     def _fading(self) -> Fading:
         """Running weights themselves, or else a rough likeness of the stored ones along the order."""
         store = self.prior.store
-        if isinstance(store, RunningWeights):
+        if self.running and isinstance(store, RunningWeights):
             return Fading(store.time.times[self.order], store.rate)
         starts, columns, values = self.pairs
         row = np.argmax(np.diff(starts))

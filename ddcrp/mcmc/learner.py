@@ -10,9 +10,10 @@ import numpy as np
 
 from ddcrp.arrays import Floats
 from ddcrp.decays import Decay, Window
-from ddcrp.mcmc.hyperpriors import Hyperpriors
+from ddcrp.mcmc.hyperpriors import Hyperpriors, start_under
 from ddcrp.mcmc.kernel.chain import Chain, Links
 from ddcrp.mcmc.kernel.learning.trial import Learning
+from ddcrp.mcmc.kernel.regions.dishes import Dishes
 from ddcrp.mcmc.kernel.weights import pack
 from ddcrp.mcmc.layout import Layout
 
@@ -35,7 +36,7 @@ class Learner:
         self._hyperpriors = hyperpriors
         self._failures: list[Exception] = []
         self.learning = Learning(
-            sums_out_links=layout.prior.sequential,
+            sums_out_links=layout.sequential,
             learns_alpha=hyperpriors.alpha is not False,
             log_unit=layout.log_unit,
             has_alpha_density=not isinstance(hyperpriors.alpha, bool),
@@ -62,7 +63,7 @@ class Learner:
             learning.decay_tries = min(_MOST_TRIES, _PAIRS_A_SWEEP / max(pairs, 1))
             learning.trial.values = np.empty(pairs)
             chain.weights.values = np.empty(pairs)
-        if layout.prior.sequential and not layout.running:
+        if layout.sequential and not layout.running:
             learning.joint_tries = _CARRIES_A_TRY * learning.decay_tries
 
     def connect(self) -> None:
@@ -77,6 +78,16 @@ class Learner:
             learning.fill_values = guarded(
                 partial(_fill, hyperpriors.prior.decay, learning.log_unit, *arrays)
             )
+
+    def starting_gamma(self, given: float) -> float:
+        return start_under(self._hyperpriors.gamma, given)
+
+    def connect_gamma(self, dishes: Dishes) -> None:
+        """Tell the kernel whether to learn γ, and give it the callback for that."""
+        hyperprior = self._hyperpriors.gamma
+        dishes.learns_gamma = hyperprior is not False
+        dishes.has_gamma_density = not isinstance(hyperprior, bool)
+        dishes.gamma_density = _guarded(self._failures, partial(_log_density_of_log, hyperprior))
 
     def raise_any_failure(self) -> None:
         if self._failures:

@@ -2,6 +2,7 @@
 
 import copy
 import time
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from ddcrp._runtime import checks
 from ddcrp._runtime.threads import Job, on_threads
-from ddcrp.arrays import Floats, Ints
+from ddcrp.arrays import Floats
 from ddcrp.likelihoods import Likelihood
 from ddcrp.likelihoods.base import bind
 from ddcrp.mcmc.archive import BLOCK_CELLS, Archive
@@ -17,14 +18,16 @@ from ddcrp.mcmc.batch import Batch
 from ddcrp.mcmc.effort import Effort
 from ddcrp.mcmc.fit import Fit
 from ddcrp.mcmc.hyperpriors import Hyperpriors
-from ddcrp.mcmc.kernel.record import TRACES
 from ddcrp.mcmc.layout import Layout
 from ddcrp.mcmc.learner import Learner
-from ddcrp.mcmc.runner import CycleRunner, Runner, SequentialRunner
+from ddcrp.mcmc.region_draws import RegionBatch, RegionFit
+from ddcrp.mcmc.runner import CycleRunner, Recorded, RegionRunner, Runner, SequentialRunner
 from ddcrp.mcmc.starts import starting_links, streams
 from ddcrp.prior import Prior
+from ddcrp.regions import Regions, links_prior
 
 MOVES = ("auto", "links")
+_COUNTS = ("n_tables", "largest_table", "n_regions", "largest_region")
 # A batch of draws takes about this long, which is how often a progress bar moves.
 _BATCH_SECONDS = 0.25
 
@@ -37,7 +40,7 @@ class Sampler:
 
     Parameters
     ----------
-    prior, likelihood, x, warmup, chains, thin, learn_alpha, learn_decay, moves, seed
+    prior, likelihood, x, warmup, chains, thin, learn_alpha, learn_decay, learn_gamma, moves, seed
         As for `gibbs`.
     start : array_like of int, shape (N,), optional
         Links for every chain to start from. By default the chains start far apart.
@@ -64,7 +67,7 @@ class Sampler:
 
     def __init__(
         self,
-        prior: Prior,
+        prior: Prior | Regions,
         likelihood: Likelihood,
         x: Any,
         *,
@@ -73,35 +76,42 @@ class Sampler:
         thin: int = 1,
         learn_alpha: Any = False,
         learn_decay: Any = False,
+        learn_gamma: Any = False,
         moves: str = "auto",
         start: Any = None,
         seed: Any = None,
     ) -> None:
-        self.prior = checks.instance("prior", prior, Prior, "a Prior")
+        self.prior = links_prior(prior)
+        self._regions = prior if isinstance(prior, Regions) else None
         self.warmup = checks.count("warmup", warmup, 0)
         self.thin = checks.count("thin", thin)
         self.chains = checks.count("chains", chains)
         self.moves = checks.choice("moves", moves, MOVES)
         rng = checks.generator(seed)
         self.bound = bind(likelihood, x, prior.n)
-        self._hyperpriors = Hyperpriors(prior, learn_alpha, learn_decay)
-        self._layout = Layout(self._hyperpriors.prior, self.bound)
+        self._hyperpriors = Hyperpriors(self.prior, learn_alpha, learn_decay, learn_gamma)
+        if self._hyperpriors.gamma is not False and self._regions is None:
+            raise ValueError("learn_gamma needs Regions(prior) in place of the prior")
+        self._layout = Layout(self._hyperpriors.prior, self.bound, self._regions is not None)
         self.order = self._layout.order
         generators = streams(rng, self.chains)
         self.start = starting_links(self._hyperpriors.narrowest_start(), self.chains, start, rng)
         self._runners = self._make_runners(generators)
         self._effort = Effort(self._runners, self.warmup, moves == "auto")
         self._archive = Archive(self.order, self.chains)
+        self._region_archive = Archive(self.order, self.chains)
         self._traces: list[Floats] = []
         self._done = 0
         self._seconds_a_draw = _BATCH_SECONDS
-        self._latest_batch: Job[list[Ints]] | None = None
+        self._latest_batch: Job[list[Recorded]] | None = None
         # This compiles the kernel now, where Ctrl-C can stop the compiler.
         self._runners[0].advance(0, self.thin)
 
     def _make_runners(self, generators: list[np.random.Generator]) -> list[Runner]:
         layout = self._layout
-        kind = SequentialRunner if layout.prior.sequential else CycleRunner
+        kind: Callable[..., Runner] = SequentialRunner if layout.sequential else CycleRunner
+        if self._regions is not None:
+            kind = partial(RegionRunner, gamma=self._regions.gamma)
         distances = np.empty(0) if self._hyperpriors.range is None else layout.distances()
         runners: list[Runner] = []
         for number, rng in enumerate(generators):
@@ -138,27 +148,30 @@ class Sampler:
             The new draws, whether or not they are in warm-up.
         """
         end = self.done + checks.count("draws", draws)
-        offsets = []
+        parts = []
         while self.done < end:
             size = self._effort.next_stop(self.done, min(end, self.done + self.batch_size)) - self.done
             self._latest_batch = Job(partial(self._run_batch, size))
-            offsets.append(self._latest_batch.result())
-        return Batch(
-            self._named(np.concatenate(self._traces[-len(offsets) :], axis=1)), offsets, self._archive
-        )
+            parts.append(self._latest_batch.result())
+        traces = self._named(np.concatenate(self._traces[-len(parts) :], axis=1))
+        offsets = [[chain.offsets for chain in part] for part in parts]
+        if self._regions is None:
+            return Batch(traces, offsets, self._archive)
+        regions = np.concatenate([np.array([chain.regions for chain in part]) for part in parts], axis=1)
+        return RegionBatch(traces, offsets, self._archive, regions)
 
-    def _run_batch(self, draws: int) -> list[Ints]:
+    def _run_batch(self, draws: int) -> list[Recorded]:
         began = time.perf_counter()
-        results = on_threads(lambda number: self._runners[number].advance(draws, self.thin), self.chains)
-        offsets, traces = zip(*results, strict=True)
-        if self._done >= self.warmup:
-            for number in range(self.chains):
-                self._archive.append(number, offsets[number])
-        self._traces.append(np.stack(traces))
+        chains = on_threads(lambda number: self._runners[number].advance(draws, self.thin), self.chains)
+        for number, recorded in enumerate(chains if self._done >= self.warmup else []):
+            self._archive.append(number, recorded.offsets)
+            if recorded.regions is not None:
+                self._region_archive.append(number, recorded.regions)
+        self._traces.append(np.stack([recorded.traces for recorded in chains]))
         self._done += draws
         self._effort.review(self._done, self._traces)
         self._seconds_a_draw = (time.perf_counter() - began) / draws
-        return list(offsets)
+        return chains
 
     def result(self) -> Fit:
         """Gather the draws since warm-up. The sampler can go on afterwards.
@@ -172,30 +185,34 @@ class Sampler:
                 f"there is no result yet: {self.done} draws are made, and warm-up takes {self.warmup}"
             )
         traces = self._named(np.concatenate(self._traces, axis=1)[:, self.warmup :])
-        could_regroup = self.moves == "links" and self._layout.prior.sequential
+        plain = self.moves == "links"
         learned = self._hyperpriors.learned()
-        return Fit(traces, self._archive, self.prior, self.bound, learned, could_regroup)
+        if self._regions is not None:
+            return RegionFit(
+                traces, self._archive, self._region_archive, self._regions, self.bound, learned, plain
+            )
+        return Fit(traces, self._archive, self.prior, self.bound, learned, plain and self._layout.sequential)
 
     def _named(self, recorded: Floats) -> dict[str, np.ndarray]:
-        """The kernel's traces ``(chains, draws, len(TRACES))``, by name and in the caller's units."""
-        raw = dict(zip(TRACES, np.moveaxis(recorded, -1, 0), strict=True))
-        shape = recorded.shape[:2]
-        decay = self.prior.decay
-        alpha = np.full(shape, self.prior.alpha)
-        parameter = np.full(
-            shape, np.nan if decay is None or decay.parameter is None else float(decay.parameter)
+        """The kernel's traces ``(chains, draws, K)``, by name and in the caller's units."""
+        raw = dict(zip(self._runners[0].trace_names, np.moveaxis(recorded, -1, 0), strict=True))
+        learned = self._hyperpriors.learned()
+
+        def learned_or_given(is_learned: bool, logs: Floats, given: float | None) -> Floats:
+            return np.exp(logs) if is_learned else np.full(logs.shape, given, dtype=float)
+
+        parameter = None if self.prior.decay is None else self.prior.decay.parameter
+        traces = {name: raw[name].astype(np.int64) for name in _COUNTS if name in raw}
+        traces["log_joint"] = raw["log_joint"] + self.bound.constants.sum()
+        traces["alpha"] = learned_or_given(
+            learned.alpha, raw["log_alpha"] + self._layout.log_unit, self.prior.alpha
         )
-        if self._hyperpriors.alpha is not False:
-            alpha = np.exp(raw["log_alpha"] + self._layout.log_unit)
-        if self._hyperpriors.range is not None:
-            parameter = np.exp(raw["log_decay"])
-        return {
-            "log_joint": raw["log_joint"] + self.bound.constants.sum(),
-            "n_tables": raw["n_tables"].astype(np.int64),
-            "largest_table": raw["largest_table"].astype(np.int64),
-            "alpha": alpha,
-            "decay_parameter": parameter,
-        }
+        traces["decay_parameter"] = learned_or_given(
+            learned.decay_range is not None, raw["log_decay"], parameter
+        )
+        if self._regions is not None:
+            traces["gamma"] = learned_or_given(learned.gamma, raw["log_gamma"], self._regions.gamma)
+        return traces
 
     def __getstate__(self) -> dict[str, Any]:
         done = self.done  # This waits for any batch that is under way.

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import softmax
 
 from ddcrp import partitions, textbook
+from ddcrp._runtime import checks
 from ddcrp.arrays import Floats, Ints
 from ddcrp.likelihoods import Likelihood
 from ddcrp.mcmc.sampler import Sampler
@@ -84,6 +85,7 @@ def gibbs_steps(
     iterator of GibbsStep
         It never ends. A sweep is N steps.
     """
+    checks.instance("prior", prior, Prior, "a Prior")
     options = {"warmup": _ENDLESS_WARMUP, "chains": 1, "moves": "links", "start": start, "seed": seed}
     return _steps(Sampler(prior, likelihood, x, **options))
 

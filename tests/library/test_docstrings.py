@@ -12,7 +12,7 @@ import pytest
 import ddcrp
 
 #: Only the library calls these constructors.
-RESULTS = {"ddcrp.Approximation", "ddcrp.Batch", "ddcrp.Fit", "ddcrp.files.Edges"}
+RESULTS = {"ddcrp.Approximation", "ddcrp.Batch", "ddcrp.Fit", "ddcrp.RegionFit", "ddcrp.files.Edges"}
 
 
 def _ours(thing):

@@ -90,6 +90,9 @@ def _gammaln(statistics, parameters):
 
 MISTAKES = {
     "must be positive numbers, but row 0": {"accepts": lambda self, values: values > 1},
+    "accepts must test a whole array.*ambiguous": {"accepts": lambda self, values: 0 < values < 99},
+    "True or False for each value": {"accepts": lambda self, values: True},
+    "for an empty table, whose statistics are zero": _formula(lambda s, p: s[1] ** 2 / s[0]),
     "parameters must return a flat list": {"parameters": lambda self, x: {"shape": 2}},
     r"statistics must return a row for each customer, in shape \(5, S\)": {"statistics": lambda self, x: x.T},
     "statistics is not finite for row 0": {"statistics": lambda self, x: np.where(x < 1, np.nan, x)},
@@ -115,6 +118,7 @@ def test_a_mistake_gets_a_sentence_before_sampling(message):
 
 FAMILY = """
 import ddcrp
+import helpers
 from helpers import bonus
 
 class Square(ddcrp.likelihoods.Likelihood):
@@ -123,10 +127,18 @@ class Square(ddcrp.likelihoods.Likelihood):
 
     @staticmethod
     def log_marginal(statistics, parameters):
-        return FACTOR * bonus() * statistics[0] ** 2
+        return FACTOR * bonus() * helpers.other() * statistics[0] ** 2
 
 for FACTOR in 1.0, 10.0:
+    helpers.BONUS *= FACTOR
     print(Square().bind([1.0]).log_marginal([1.0]))
+"""
+HELPERS = """
+import numba
+BONUS = {}
+inner = numba.njit(lambda: BONUS)
+bonus = numba.njit(lambda: inner())
+other = numba.njit(lambda: BONUS)
 """
 
 
@@ -135,7 +147,7 @@ def test_an_edited_constant_or_helper_takes_effect_in_this_process_and_the_next(
     (tmp_path / "family.py").write_text(FAMILY)
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
     for bonus in 2.0, 3.0:
-        (tmp_path / "helpers.py").write_text(f"import numba\n@numba.njit\ndef bonus():\n    return {bonus}\n")
+        (tmp_path / "helpers.py").write_text(HELPERS.format(bonus))
         command = [sys.executable, tmp_path / "family.py"]
         printed = subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
-        assert list(map(float, printed.split())) == [bonus, 10 * bonus]
+        assert list(map(float, printed.split())) == [bonus**2, 1000 * bonus**2]

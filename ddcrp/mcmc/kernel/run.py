@@ -16,6 +16,10 @@ from ddcrp.mcmc.kernel.links.sequential import SequentialSweep, sweep_in_order
 from ddcrp.mcmc.kernel.links.within_tables import draw_links_within_tables
 from ddcrp.mcmc.kernel.partitions.moves import Moves, regroup
 from ddcrp.mcmc.kernel.record import Tally, record
+from ddcrp.mcmc.kernel.regions.dishes import Dishes, learn_gamma
+from ddcrp.mcmc.kernel.regions.record import Numbering, record_regions
+from ddcrp.mcmc.kernel.regions.split_merge import RegionMoves, split_or_merge_regions
+from ddcrp.mcmc.kernel.regions.step import cross_bridge_with_regions, sweep_regions
 
 
 @kernel
@@ -61,3 +65,30 @@ def run_with_cycles(
             cross_bridge(chain, sweep, learning)
             learn(chain, learning)
         record(chain, tally, offsets[draw], traces[draw])
+
+
+@kernel
+def run_regions(
+    chain: Chain,
+    sweep: CycleSweep,
+    dishes: Dishes,
+    moves: RegionMoves,
+    learning: Learning,
+    tally: Tally,
+    numbering: Numbering,
+    sweeps: int,
+    offsets: Ints,
+    traces: Floats,
+    labels: Ints,
+) -> None:
+    """For `ddcrp.Regions`, over any prior. It also fills ``labels`` ``(draws, N)`` with the regions."""
+    for draw in range(len(offsets)):
+        for _ in range(sweeps):
+            take_up_start(chain, learning)
+            sweep_regions(chain, sweep, dishes)
+            cross_bridge_with_regions(chain, sweep, dishes, learning)
+            split_or_merge_regions(chain, dishes, moves)
+            learn(chain, learning)
+            learn_gamma(chain, dishes)
+        record(chain, tally, offsets[draw], traces[draw])
+        record_regions(chain, dishes, numbering, labels[draw], traces[draw])

@@ -189,10 +189,8 @@ def score_parts(tables: Tables, source: int, whole: bool) -> None:
 
 @inlined
 def log_ratio(tables: Tables, table: int) -> float:
-    """``log m(A ∪ B) − log m(A) − log m(B)``, for the piece A and a table B. The spare stands for A."""
+    """``log m(A ∪ B) − log m(A) − log m(B)``, for the piece A and a table B that is in use."""
     piece = tables.piece
-    if table == spare(tables):
-        return 0.0
     if table == piece.source:
         return tables.scores[table] - piece.own_score - piece.rest_score
     return score_with_piece(tables, table, 1.0) - piece.own_score - tables.scores[table]

@@ -6,7 +6,7 @@ from ddcrp._runtime.jit import inlined, stage
 from ddcrp._runtime.structs import Struct, struct
 from ddcrp.mcmc.kernel.chain import Chain, rebuild_is_due
 from ddcrp.mcmc.kernel.links.blocks import Blocks, add_blocks, rebuild_blocks, settle_blocks
-from ddcrp.mcmc.kernel.links.draw import Draw, draw_link, seat_piece
+from ddcrp.mcmc.kernel.links.draw import PLAIN, Draw, draw_link, seat_piece
 from ddcrp.mcmc.kernel.links.far import reset_ceiling
 from ddcrp.mcmc.kernel.links.forest import NO_GATES, Forest, attach, detach, list_children, walk_piece
 from ddcrp.mcmc.kernel.tables import rebuild_tables, score_parts, spare
@@ -44,30 +44,35 @@ def rebuild(chain: Chain, sweep: CycleSweep) -> None:
     rebuild_blocks(sweep.blocks, chain, sweep.forest)
 
 
-@stage
+@inlined
 def cut(chain: Chain, sweep: CycleSweep, i: int, row_end: int) -> None:
+    """Take the piece of ``i`` from its table, and score the two parts."""
+    tables = chain.tables
+    source = tables.labels[i]
+    take_piece(chain, sweep, i, row_end)
+    # If the old target is in the piece, the link was on the table's cycle, and the cut has split nothing.
+    score_parts(tables, source, tables.labels[chain.links.targets[i]] != source)
+
+
+@stage
+def take_piece(chain: Chain, sweep: CycleSweep, i: int, row_end: int) -> None:
     """Make the piece ``i`` and everyone whose links lead to it.
 
     Those of them in its row, up to the edge ``row_end``, get the spare table's label.
     """
-    tables = chain.tables
     blocks = sweep.blocks
-    target = chain.links.targets[i]
-    source = tables.labels[i]
-    detach(sweep.forest, i, target)
-    walk_piece(sweep.forest, tables, i, spare(tables), blocks.gates)
+    detach(sweep.forest, i, chain.links.targets[i])
+    walk_piece(sweep.forest, chain.tables, i, spare(chain.tables), blocks.gates)
     blocks.cuts += 1
     blocks.customers_cut += sweep.forest.n_visited
     if blocks.gates != NO_GATES:
         add_blocks(blocks, chain, sweep.forest, i, row_end)
-    # If the old target is in the piece, the link was on the table's cycle, and the cut has split nothing.
-    score_parts(tables, source, tables.labels[target] != source)
 
 
 @inlined
 def relink(chain: Chain, sweep: CycleSweep, weights: Weights, i: int) -> None:
     """Draw a new link for ``i``, and seat its piece."""
-    drawn = draw_link(chain, sweep.draw, weights, i)
+    drawn = draw_link(chain, sweep.draw, weights, i, PLAIN)
     settle(chain, sweep, i, seat_piece(chain.tables, sweep.draw.ceiling, drawn))
 
 

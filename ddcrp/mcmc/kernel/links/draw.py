@@ -6,6 +6,9 @@
 
 The weights are summed by table, so that each table is scored once. A table is drawn, and then a customer
 there. Candidate 0 is the self-link, and the customers in A carry the spare table's label.
+
+The odds of the first two lines, in which A stays a table, are multiplied by ``exp(log_alone)``. That is 1
+in the plain model. `regions.step` gives it another value.
 """
 
 import math
@@ -23,6 +26,8 @@ from ddcrp.mcmc.kernel.weights import TINY, Weights, log_of
 
 # A shorter row is quicker to score whole than to bound.
 _LONG_ROW = 256
+#: The plain model's ``log_alone``.
+PLAIN = 0.0
 
 
 @struct
@@ -42,18 +47,18 @@ class Draw(Struct):
 
 
 @stage
-def draw_link(chain: Chain, draw: Draw, weights: Weights, i: int) -> int:
+def draw_link(chain: Chain, draw: Draw, weights: Weights, i: int, log_alone: float) -> int:
     """Draw and set the link of ``i``. Return the table that it leads to, or NONE for a self-link."""
     candidates = draw.candidates
     first = weights.starts[i]
     end = weights.ends[i]
     far, log_far = _far_edges(chain.tables, draw.ceiling, weights, first, end)
-    n_near = _offer_near(chain.tables, draw, weights, first, far)
+    n_near = _offer_near(chain.tables, draw, weights, first, far, log_alone)
     total, top = fill_odds(candidates, 0, n_near)
     if far < end:
         u = uniform(chain.random)
         if falls_far(u, total, top, log_far):
-            n_all = _offer_far(chain.tables, draw, weights, far, end, n_near)
+            n_all = _offer_far(chain.tables, draw, weights, far, end, n_near, log_alone)
             far_total, far_top = fill_odds(candidates, n_near, n_all)
             if falls_far(u, total / far_total, top, far_top):
                 k = choose(candidates, chain.random, n_near, n_all, far_total)
@@ -91,29 +96,38 @@ def _far_edges(tables: Tables, ceiling: Ceiling, weights: Weights, first: int, e
 
 
 @inlined
-def _offer_near(tables: Tables, draw: Draw, weights: Weights, first: int, end: int) -> int:
+def _log_factor(tables: Tables, table: int, log_alone: float) -> float:
+    return log_alone if table == spare(tables) else log_ratio(tables, table)
+
+
+@inlined
+def _offer_near(tables: Tables, draw: Draw, weights: Weights, first: int, end: int, log_alone: float) -> int:
     candidates = draw.candidates
-    offer(candidates, 0, NONE, 1.0, weights.log_alpha)
+    offer(candidates, 0, NONE, 1.0, weights.log_alpha + log_alone)
     count = sum_near(draw.sums, candidates, tables, weights, first, end)
     for k in range(1, count):
-        candidates.log_factors[k] = log_ratio(tables, candidates.tables[k])
+        candidates.log_factors[k] = _log_factor(tables, candidates.tables[k], log_alone)
     return count
 
 
 @stage
-def _offer_far(tables: Tables, draw: Draw, weights: Weights, first: int, end: int, start: int) -> int:
+def _offer_far(
+    tables: Tables, draw: Draw, weights: Weights, first: int, end: int, start: int, log_alone: float
+) -> int:
     candidates = draw.candidates
     count = sum_far(draw.sums, candidates, tables, weights, first, end, start)
     for k in range(start, count):
-        candidates.log_factors[k] = draw.sums.offsets[k] + log_ratio(tables, candidates.tables[k])
+        candidates.log_factors[k] = draw.sums.offsets[k] + _log_factor(
+            tables, candidates.tables[k], log_alone
+        )
     return count
 
 
 @helper
-def log_total_odds(tables: Tables, draw: Draw, weights: Weights, i: int) -> float:
+def log_total_odds(tables: Tables, draw: Draw, weights: Weights, i: int, log_alone: float) -> float:
     """The logarithm of the draw's normaliser."""
-    offer(draw.candidates, 0, NONE, 1.0, weights.log_alpha)
-    count = _offer_far(tables, draw, weights, weights.starts[i], weights.ends[i], 1)
+    offer(draw.candidates, 0, NONE, 1.0, weights.log_alpha + log_alone)
+    count = _offer_far(tables, draw, weights, weights.starts[i], weights.ends[i], 1, log_alone)
     total, top = fill_odds(draw.candidates, 0, count)
     return top + math.log(total)
 

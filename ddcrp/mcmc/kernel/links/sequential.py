@@ -11,7 +11,7 @@ from ddcrp._runtime.structs import Struct, struct
 from ddcrp.arrays import FloatRows
 from ddcrp.mcmc.kernel.chain import Chain, rebuild_is_due
 from ddcrp.mcmc.kernel.chance import NONE
-from ddcrp.mcmc.kernel.links.draw import Draw, draw_link, seat_piece
+from ddcrp.mcmc.kernel.links.draw import PLAIN, Draw, draw_link, seat_piece
 from ddcrp.mcmc.kernel.links.far import reset_ceiling
 from ddcrp.mcmc.kernel.links.forest import NO_GATES, Forest, detach, list_children, walk_piece
 from ddcrp.mcmc.kernel.links.running import Recent, draw_table, note_arrival
@@ -46,7 +46,7 @@ def sweep_in_order(chain: Chain, sweep: SequentialSweep) -> None:
         if weights.running:
             drawn = draw_table(chain, sweep.draw, sweep.recent, i)
         else:
-            drawn = draw_link(chain, sweep.draw, weights, i)
+            drawn = draw_link(chain, sweep.draw, weights, i, PLAIN)
         tables.labels[i] = seat_piece(tables, sweep.draw.ceiling, drawn)
         if weights.running:
             note_arrival(sweep.recent, weights.fading, i, tables.labels[i], drawn == NONE)
