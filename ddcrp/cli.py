@@ -4,6 +4,8 @@ import argparse
 import atexit
 import gc
 import os
+import re
+import shlex
 import sys
 from collections.abc import Sequence
 from dataclasses import fields
@@ -30,13 +32,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     # The libraries make many objects that last, and searching them for garbage slows a small fit.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    from ddcrp.files import AmbiguousError
+    from ddcrp.files import AmbiguousError, MisreadError
 
     try:
         _fit(arguments)
     except AmbiguousError as error:
         flag = "--" + error.option.replace("_", "-")
         parser.error(f"{error.cause}. Add " + " or ".join(f"{flag} {answer}" for answer in error.answers))
+    except MisreadError as error:
+        flags = " or ".join(shlex.join([f"--{name}", *words]) for name, words in error.remedies.items())
+        parser.error(f"{error.cause.removesuffix('.')}. To read the file another way, try {flags}")
     except BrokenPipeError:
         # A reader such as `head` has had enough. Without this, Python complains again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -59,6 +64,8 @@ def _parser() -> argparse.ArgumentParser:
         description="Write FILE's rows as CSV, each with its table (cluster) and a confidence. "
         "Columns that you do not name are chosen, and the choice is printed.",
     )
+    # Before Python 3.14, argparse takes a value such as -999,-99 or -1e30 for an unknown option.
+    fit._negative_number_matcher = re.compile(r"-\.?\d")
     add = fit.add_argument
     add("file", metavar="FILE", help="a CSV, TSV, text, JSON, xlsx or ods file, or - for standard input")
     distance = fit.add_mutually_exclusive_group().add_argument

@@ -1,7 +1,7 @@
 """A user's table in, and results out."""
 
 from ddcrp.files.edges import Edges, read_edges
-from ddcrp.files.errors import AmbiguousError, counted
+from ddcrp.files.errors import AmbiguousError, MisreadError, counted
 from ddcrp.files.limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from ddcrp.files.overrules import SEPARATORS
 from ddcrp.files.reader import read_table
@@ -16,6 +16,7 @@ __all__ = [
     "SEPARATORS",
     "AmbiguousError",
     "Edges",
+    "MisreadError",
     "Table",
     "counted",
     "read_edges",

@@ -10,13 +10,15 @@ import pandas as pd
 
 from ddcrp.files.cells import YES_OR_NO, is_missing
 from ddcrp.files.dates import DateReading, date_readings, likeliest, looks_like_date
-from ddcrp.files.errors import AmbiguousError, bad_cell, on_lines, quoted
+from ddcrp.files.errors import AmbiguousError, MisreadError, bad_cell, on_lines, quoted
 from ddcrp.files.flags import without_flags
 from ddcrp.files.names import name_words
 from ddcrp.files.notations import compact_dates, plain_notation
 from ddcrp.files.numbers import looks_like_number, number_readings
 
 _CODE = re.compile(r"0\d{3,}|\d{17,}")
+_COULD_BE_A_MARK = re.compile(r"(?!-\D)[^\s,]{1,12}")
+_MOST_SUGGESTED = 6
 _SPREADSHEET_EPOCH = pd.Timestamp("1899-12-30")
 
 
@@ -89,6 +91,22 @@ class Column:
             row = int(np.argmax(self.codes == np.argmax(faulty)))
             raise bad_cell(self.name, self.lines[row], self.cells[row], cause)
 
+    def _refuse_unreadable(self, unreadable: np.ndarray, noun: str) -> None:
+        """Such cells may be typos, but also the file's own marks for a missing value, or no data at all."""
+        rows = np.flatnonzero(np.isin(self.codes, np.flatnonzero(unreadable))).tolist()
+        if not rows:
+            return
+        cells = dict.fromkeys(self.cells[row] for row in rows)
+        marks = [cell for cell in cells if _COULD_BE_A_MARK.fullmatch(cell) and cell.isprintable()]
+        lines = sorted({self.lines[row] for row in rows})
+        remedies = {
+            "missing": marks[:_MOST_SUGGESTED] or ["MARK"],
+            "skip": [",".join(map(str, lines)) if len(lines) <= _MOST_SUGGESTED else "LINES"],
+        }
+        cause = f"is not a {noun} like the others. Correct it, or empty the cell"
+        fault = bad_cell(self.name, self.lines[rows[0]], self.cells[rows[0]], cause)
+        raise MisreadError(str(fault), remedies)
+
     def _as_numbers(self, decimal: str | None) -> np.ndarray | pd.DatetimeIndex:
         if len(self.numbers) > 1 and decimal is None:
             differs = int(np.argmax(self.numbers["point"] != self.numbers["comma"]))
@@ -99,7 +117,7 @@ class Column:
             answers = {"point": f"Decimal point: it is {point}", "comma": f"Decimal comma: it is {comma}"}
             raise AmbiguousError(cause, "decimal", answers)
         values = self.numbers.get(decimal or "", next(iter(self.numbers.values())))
-        self._refuse(~np.isfinite(values), "is not a number like the others. Correct it, or empty the cell")
+        self._refuse_unreadable(~np.isfinite(values), "number")
         self._note_flags()
         if "date" in name_words(self.name) and values.min() > 10_000 and values.max() < 80_000:
             self.notes.append(f"Read {quoted(self.name)} as a spreadsheet's day numbers.")
@@ -122,7 +140,7 @@ class Column:
             self._refuse(unambiguous, f"is not a date in the order {date_order}")
         readings = likeliest(allowed or self.dates)
         dates, form, _ = readings[0]
-        self._refuse(np.asarray(dates.isna()), "is not a date like the others. Correct it, or empty the cell")
+        self._refuse_unreadable(np.asarray(dates.isna()), "date")
         if len(readings) > 1:
             raise self._day_or_month(readings[0], readings[1])
         if form != "ISO":

@@ -4,7 +4,7 @@ import re
 
 from bs4.dammit import UnicodeDammit
 
-from ddcrp.files.errors import quoted
+from ddcrp.files.errors import MisreadError, quoted
 
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
 _WORD_BEYOND_ASCII = re.compile(r"[A-Za-z]{0,20}[^\0-\x7f][^\0-@]{0,20}")
@@ -15,7 +15,8 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
     text, notes = _in_assumed_encoding(data) if encoding is None else (_in_encoding(data, encoding), [])
     text = text.removeprefix("\ufeff").replace("\0", "")
     if len(_CONTROL.findall(text[:2000])) > 5:
-        raise ValueError("The file is neither a workbook nor text")
+        cause = "The file is neither a workbook nor text, unless it is UTF-16 with no byte order mark"
+        raise MisreadError(cause, {"encoding": ["utf-16-le"]})
     return text, notes
 
 

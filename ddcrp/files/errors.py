@@ -1,4 +1,4 @@
-"""The error that asks a question, and the wording that messages share."""
+"""The errors that a user can answer, and the wording that messages share."""
 
 from collections.abc import Sequence
 
@@ -24,6 +24,27 @@ class AmbiguousError(ValueError):
 
     def __str__(self) -> str:
         return f"{self.cause}. Pass " + " or ".join(f"{self.option}={answer!r}" for answer in self.answers)
+
+
+class MisreadError(ValueError):
+    """A file could not be read, perhaps because of a guess that its owner can overrule.
+
+    Attributes
+    ----------
+    cause : str
+        The message. It names no option, since the command and the app offer them in different ways.
+    remedies : dict
+        Each keyword of `read_table` that may help, with a list of words to try as its value. A word in
+        capitals, such as LINE, may stand for what only the user can tell.
+    """
+
+    def __init__(self, cause: str, remedies: dict[str, list[str]]) -> None:
+        super().__init__(cause, remedies)
+        self.cause = cause
+        self.remedies = remedies
+
+    def __str__(self) -> str:
+        return self.cause
 
 
 def quoted(text: str) -> str:

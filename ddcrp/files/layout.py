@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from ddcrp.files.cells import filled_cells, is_missing, is_value
-from ddcrp.files.errors import on_lines
+from ddcrp.files.errors import MisreadError, on_lines
 from ddcrp.files.grid import Grid
 from ddcrp.files.header import Header, find_header
 from ddcrp.files.names import distinct_names
@@ -39,7 +39,8 @@ def find_table(grid: Grid, overrules: Overrules) -> Layout:
     header = find_header(grid, valued, overrules)
     body = _body(grid, header, valued, overrules)
     if not body:
-        raise ValueError("The file has no rows of data under its header")
+        remedies = {"header": ["LINE"], "keep": ["LINES"]}
+        raise MisreadError("The file has no rows of data under its header", remedies)
     width = len(header.names or grid.rows[body[0]])
     remarked = {k for k in body if _ends_in_a_remark(grid.rows[k], width, valued)}
     rows = []
@@ -138,7 +139,10 @@ def _check_width(row: list[str], line: int, width: int, separator: str) -> None:
         hint = "Where spaces separate the columns, write NA for a missing value"
     else:
         return
-    raise ValueError(f"Line {line} has {len(row)} cells, but the table has {width} columns. {hint}")
+    raise MisreadError(
+        f"Line {line} has {len(row)} cells, but the table has {width} columns. {hint}",
+        {"skip": [str(line)], "separator": ["CHARACTER"], "header": ["LINE"]},
+    )
 
 
 def _named_columns(names: list[str], rows: list[list[str]]) -> tuple[list[str], list[tuple[str, ...]]]:

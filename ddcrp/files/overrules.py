@@ -21,6 +21,8 @@ SEPARATORS = {
     "none": ONE_COLUMN,
 }
 _LINES = re.compile(r"(\d{1,9})(?:[-–](\d{1,9}))?")
+# A comma between two digits is part of a number, such as -99,9.
+_BETWEEN_MARKS = re.compile(r"(?<!\d),|,(?!\d)")
 _MOST_LINES = 1_000_000
 
 
@@ -66,7 +68,7 @@ def marks_as_text(marks: str | float | Iterable[str | float] | None) -> tuple[st
     if marks is None:
         return None
     several = [marks] if isinstance(marks, str | int | float) else marks
-    return tuple(str(mark).strip() for mark in several)
+    return tuple(mark.strip() for given in several for mark in _BETWEEN_MARKS.split(str(given)))
 
 
 def line_numbers(lines: str | Iterable[int]) -> frozenset[int]:

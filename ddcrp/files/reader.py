@@ -81,6 +81,8 @@ def read_table(
     ------
     AmbiguousError
         If ``date_order`` or ``decimal`` is needed.
+    MisreadError
+        If the file cannot be read, and another of these options may help.
     ValueError
         If the file cannot be read. The message names the cause, and the line where there is one.
     """

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ddcrp.files.errors import listed, quoted
+from ddcrp.files.errors import MisreadError, listed, quoted
 from ddcrp.files.names import LATITUDES, LONGITUDES, PLACE_WORDS
 from ddcrp.files.table import Table
 from ddcrp.fitting import roles
@@ -110,11 +110,15 @@ def check_columns(table: Table, columns: Columns) -> None:
         if kind != "number" and not (kind == "date" and is_clock):
             example = str(table.frame[name].dropna().iloc[0])
             wanted = "numbers or dates" if is_clock else "numbers"
-            raise ValueError(f"Column {quoted(name)} must hold {wanted}, but has {quoted(example)}")
+            cause = f"Column {quoted(name)} must hold {wanted}, but has {quoted(example)}"
+            raise MisreadError(cause, {"missing": ["MARK"], "header": ["LINE"]})
     if len(table.frame) == 1:
         raise ValueError("The table has only one row, and it takes at least two to find clusters")
     if not columns.values:
-        raise ValueError(" ".join([_nothing_to_cluster(columns), *columns.notes[:1]]))
+        cause = " ".join([_nothing_to_cluster(columns), *columns.notes[:1]])
+        if all(table.kind(name) == "text" for name in table.frame.columns):
+            raise MisreadError(cause, {"separator": ["CHARACTER"], "header": ["LINE"]})
+        raise ValueError(cause)
 
 
 def _nothing_to_cluster(columns: Columns) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import re
+import shlex
 import subprocess
 import sys
 from importlib.resources import files as package_files
@@ -114,6 +115,29 @@ def test_bad_input_gets_one_line_and_status_2(fit, source, flags, cause):
     run = fit(source, *flags)
     assert (run.status, run.out, run.err.count("\n")) == (2, "", 1)
     assert cause in run.err
+
+
+@pytest.mark.parametrize(
+    ("source", "advice", "flags"),
+    [
+        (b"t~v\n1~2.5\n2~3.5\n3~1.5\n", "--separator CHARACTER", ["--separator", "~"]),
+        ("день,высота\n1,2.5\n2,3.5\n3,1.5\n".encode("utf-16-le"), "--encoding utf-16-le", None),
+        (b"t,v\n1,2.5\n2,M\n3,3.5\n4,<1\n5,1.5\n", "--missing M '<1'", None),
+        (b"t,v\n1,2.5\n2,3.5\n3,1.5\nStd dev,1\nCount,3\n", "--skip 5,6", None),
+        (b"t,v\n1,2.5\n2,3,5\n3,3.5\n4,1.5\n", "--skip 3", None),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_reading_error_ends_with_an_option_that_mends_it(fit, source, advice, flags):
+    assert advice in fit(source).err.partition("To read the file another way")[2]
+    run = fit(source, "--draws", 20, *(flags or shlex.split(advice)))
+    assert run.frame.iloc[:, 1].dropna().tolist() == [2.5, 3.5, 1.5]
+
+
+@pytest.mark.parametrize("marks", [["-999,-99"], ["-999,", "-99"], ["-9.99e2", "-99,0"]])
+def test_negative_marks_are_not_taken_for_options(fit, marks):
+    run = fit(b"t,v\n1,2.5\n2,-999\n3,0\n4,-99\n5,1.5\n", "--missing", *marks, "--draws", 20)
+    assert run.frame["v"].dropna().tolist() == [2.5, 0, 1.5]
 
 
 def test_the_input_is_never_overwritten(fit, tmp_path):
