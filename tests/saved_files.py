@@ -36,7 +36,8 @@ def workbook(merged=(), **sheets):
         "_rels/.rels": f"<Relationships>{root}</Relationships>",
         "xl/workbook.xml": f'<workbook xmlns:r="{kind}"><sheets>{listing}</sheets></workbook>',
         "xl/_rels/workbook.xml.rels": f"<Relationships>{links}</Relationships>",
-        "xl/styles.xml": '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>',
+        "xl/styles.xml": '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/>'
+        '<xf numFmtId="46"/></cellXfs></styleSheet>',
         **{f"xl/worksheets/{name}.xml": _sheet(rows, merged) for name, rows in sheets.items()},
     }
     return zipped(parts)
@@ -82,6 +83,8 @@ def _sheet(rows, merged):
 def _cell(place, value):
     if isinstance(value, date):
         return f'<c r="{place}" s="1"><v>{(value - date(1899, 12, 30)).days}</v></c>'
+    if isinstance(value, timedelta):
+        return f'<c r="{place}" s="2"><v>{value / timedelta(days=1)}</v></c>'
     if isinstance(value, str):
         return f'<c r="{place}" t="inlineStr"><is><t>{escape(value)}</t></is></c>'
     return f'<c r="{place}"><v>{value}</v></c>'

@@ -1,18 +1,19 @@
 """Finding the table in a grid, among the titles, comments, totals and footnotes around it."""
 
 import re
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from ddcrp.files.cells import filled_cells, is_missing, is_value
-from ddcrp.files.errors import MisreadError, on_lines
+from ddcrp.files.errors import MisreadError, on_lines, quoted
 from ddcrp.files.grid import Grid
 from ddcrp.files.header import Header, find_header
 from ddcrp.files.names import distinct_names
 from ddcrp.files.overrules import Overrules
-from ddcrp.files.totals import total_rows
+from ddcrp.files.totals import find_totals
 
 _REMARK = re.compile(r"[#*†‡©]|```|//|[(\[]\w[)\]] |(sources?|notes?|footnotes?|quelle)\b.*:", re.IGNORECASE)
+_MOST_ROWS_QUOTED = 3
 
 
 class Layout(NamedTuple):
@@ -37,7 +38,7 @@ def find_table(grid: Grid, overrules: Overrules) -> Layout:
     grid = _without_lines_left_out(grid, overrules)
     valued = _value_columns(grid.rows)
     header = find_header(grid, valued, overrules)
-    body = _body(grid, header, valued, overrules)
+    body, doubtful = _body(grid, header, valued, overrules)
     if not body:
         remedies = {"header": ["LINE"], "keep": ["LINES"]}
         raise MisreadError("The file has no rows of data under its header", remedies)
@@ -52,6 +53,10 @@ def find_table(grid: Grid, overrules: Overrules) -> Layout:
             rows.append(grid.typed[k])
     names, columns = _named_columns(header.names, rows)
     notes = _notes(grid, header, body)
+    if doubtful:
+        where = on_lines([grid.lines[k] for k in doubtful])
+        kept = f"Kept as data, since nothing but a word suggests a total: {where}."
+        notes.append(f"{kept} {_start(grid, doubtful[0])} If it is a total, skip its line.")
     if remarked:
         where = on_lines([grid.lines[k] for k in sorted(remarked)])
         notes.append(f"Words after the last column were put in a column of their own: {where}.")
@@ -83,15 +88,17 @@ def _value_columns(rows: list[list[str]]) -> list[int]:
     return [j for j, votes in enumerate(verdicts) if any(votes) and 3 * sum(votes) >= len(votes)]
 
 
-def _body(grid: Grid, header: Header, valued: list[int], overrules: Overrules) -> list[int]:
-    """The indices of the rows of data."""
+def _body(grid: Grid, header: Header, valued: list[int], overrules: Overrules) -> tuple[list[int], list[int]]:
+    """The indices of the rows of data, and of those among them that may be totals."""
     end = len(grid.rows)
     while end > header.start and _is_footnote(grid, end - 1, valued):
         end -= 1
     body = [k for k in range(header.start, end) if not _is_aside(grid.rows[k], header.names, valued)]
-    totals = {body[position] for position in total_rows([grid.rows[k] for k in body], valued)}
+    totals = find_totals([grid.rows[k] for k in body], valued)
+    shown = {body[position] for position in totals.shown}
+    doubtful = {body[position] for position in totals.doubtful}
     kept = {k for k, line in enumerate(grid.lines) if line in overrules.keep}
-    return sorted((set(body) - totals) | kept)
+    return sorted((set(body) - shown) | kept), sorted(doubtful - kept)
 
 
 def _is_footnote(grid: Grid, k: int, valued: list[int]) -> bool:
@@ -156,11 +163,22 @@ def _named_columns(names: list[str], rows: list[list[str]]) -> tuple[list[str], 
 
 def _notes(grid: Grid, header: Header, body: list[int]) -> list[str]:
     used = {*header.rows, *body}
-    skipped = [line for k, line in enumerate(grid.lines) if k not in used]
+    skipped = [k for k in range(len(grid.rows)) if k not in used]
     notes = [] if header.rows else ["The file has no header, so its columns are numbered."]
     lines_spanned = grid.lines[body[-1]] - grid.lines[body[0]] + 1
     if len(grid.rows[body[0]]) == 1 and lines_spanned > len(body) + len(skipped):
         notes.append("Empty lines were skipped. In a file of one column, write NA for a missing value.")
     if skipped:
-        notes.append(f"Skipped as titles, units, comments, totals or footnotes: {on_lines(skipped)}.")
+        where = on_lines([grid.lines[k] for k in skipped])
+        # The rows that could be data are quoted, those under the header first.
+        in_turn = sorted(skipped, key=lambda k: k < header.start)
+        with_values = (k for k in in_turn if any(map(is_value, grid.rows[k])))
+        starts = [_start(grid, k) for k in islice(with_values, _MOST_ROWS_QUOTED)]
+        notes.append(
+            " ".join([f"Skipped as titles, units, comments, totals or footnotes: {where}.", *starts])
+        )
     return notes
+
+
+def _start(grid: Grid, k: int) -> str:
+    return f"Line {grid.lines[k]} reads {quoted(', '.join(filter(None, grid.rows[k])))}."

@@ -1,7 +1,7 @@
-"""Numbers that stand for a missing value, such as −999."""
+"""Numbers that stand for a missing value, such as −999. One that could be real is kept, with a note."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,8 +11,14 @@ from ddcrp.files.names import PLACE_WORDS, name_words
 from ddcrp.files.numbers import number_readings
 from ddcrp.files.table import Table
 
-_NINES = re.compile(r"-9\.?9[9.]*")
+_NINES = re.compile(r"-?9\.?9[9.]*")
+# These are common as real values too, so they must lie much further out than a row of nines.
+_SHORT_CODES = (-1, -9)
 _FAR_IN_SDS = 2
+_PLAINLY_FAR_IN_SDS = 5
+_PLAINLY_FAR_IN_TIMES = 100
+_TAKEN = "It was taken to mean missing. To keep it, give 'none' as the mark for missing values."
+_KEPT = "It was kept as a number. If it means missing, give it as a mark for missing values."
 
 
 def without_marks(table: Table, marks: Sequence[str] | None) -> Table:
@@ -26,36 +32,56 @@ def without_marks(table: Table, marks: Sequence[str] | None) -> Table:
         return replace(table, frame=frame)
     notes = []
     for name, column in numbers.items():
-        values = column.to_numpy()
-        lowest = float(np.fmin.reduce(values))
-        if _is_plainly_a_mark(lowest, values) and not _is_a_place(name, table):
-            frame[name] = column.mask(values == lowest)
-            advice = "It was taken to mean missing. To keep it, give 'none' as the mark for missing values."
-        elif _may_be_a_mark(lowest, values):
-            advice = "If that means missing, give it as a mark for missing values."
-        else:
-            continue
-        where = on_lines(table.only([name]).lines_of(values == lowest))
-        notes.append(f"{quoted(name)} has {lowest:g} ({where}). {advice}")
+        for mark, is_plain in _suspects(column.dropna().to_numpy()):
+            if is_plain and not _is_a_place(name, table):
+                frame[name] = frame[name].mask(column == mark)
+                advice = _TAKEN
+            elif _is_nines(mark) or not _is_a_place(name, table):
+                advice = _KEPT
+            else:
+                continue
+            where = on_lines(table.only([name]).lines_of((column == mark).to_numpy()))
+            notes.append(f"{quoted(name)} has {mark:.10g} ({where}). {advice}")
     return replace(table, frame=frame, notes=(*table.notes, *first_few(notes)))
 
 
-def _is_plainly_a_mark(lowest: float, values: np.ndarray) -> bool:
-    """The number is repeated, it is the only negative one, and it is far below the rest."""
+def _suspects(values: np.ndarray) -> Iterator[tuple[float, bool]]:
+    """The lowest and the highest value, if they may be marks, each with whether it plainly is one."""
+    if not len(values):
+        return
+    lowest = float(values.min())
+    sds = _sds_below_the_rest(lowest, values)
+    is_code = _is_nines(lowest) or (lowest in _SHORT_CODES and sds > _PLAINLY_FAR_IN_SDS)
+    # A refund of −9.99 has its sale of 9.99.
+    if sds and is_code and -lowest not in values:
+        yield lowest, True
+    elif sds > _FAR_IN_SDS or (sds and is_code) or (lowest < 0 and _are_lone_nines(lowest, values)):
+        yield lowest, False
+    highest = float(values.max())
+    if highest > 0 and _are_lone_nines(highest, values):
+        rest = values[(values != highest) & (values != lowest)]
+        is_repeated = (values == highest).sum() > 1
+        is_far = len(np.unique(rest)) > 1 and highest / _PLAINLY_FAR_IN_TIMES > abs(rest).max()
+        yield highest, bool(is_repeated and is_far)
+
+
+def _sds_below_the_rest(lowest: float, values: np.ndarray) -> float:
+    """How far below the rest the number is, or 0 unless it is repeated and is the only negative one."""
     negative = values[values < 0]
     if len(negative) < 2 or (negative != lowest).any():
-        return False
+        return 0
     others = values[values >= 0]
     levels = np.unique(others)
     # In a scale such as −1, 0, 1, the negative number is only the next step.
     if len(levels) < 3 or levels[0] - lowest <= 2 * np.diff(levels).min():
-        return False
-    with np.errstate(over="ignore"):
-        return _is_nines(lowest) or levels[0] - lowest > _FAR_IN_SDS * others.std()
+        return 0
+    with np.errstate(all="ignore"):
+        return float((levels[0] - lowest) / others.std())
 
 
-def _may_be_a_mark(lowest: float, values: np.ndarray) -> bool:
-    return lowest <= -99 and _is_nines(lowest) and not ((values > lowest) & (values < lowest / 2)).any()
+def _are_lone_nines(number: float, values: np.ndarray) -> bool:
+    """A number such as 99 or −999.9, with no other value even half as far out."""
+    return abs(number) >= 99 and _is_nines(number) and not (values[values != number] / number > 0.5).any()
 
 
 def _is_nines(number: float) -> bool:

@@ -4,9 +4,12 @@ import io
 import re
 
 from ddcrp.files.cells import is_value
+from ddcrp.files.errors import on_lines
 from ddcrp.files.grid import Grid, make_grid
 from ddcrp.files.overrules import Overrules
 from ddcrp.files.separators import IN_QUOTES, guess_separator, split
+
+_LINE_BREAK = re.compile(r"[\r\n]")
 
 
 def text_grid(text: str, overrules: Overrules) -> Grid:
@@ -17,12 +20,16 @@ def text_grid(text: str, overrules: Overrules) -> Grid:
     separator = overrules.separator or guess_separator(text)
     well_quoted = _is_well_quoted(text, separator[0])
     grid = make_grid(split(io.StringIO(text, newline=""), separator, padded=not well_quoted), separator[0])
-    line = _line_of_stray_quote(grid) if '"' in text else None
-    if line is None:
+    numbered_rows = zip(grid.lines, grid.typed, strict=True) if '"' in text else ()
+    lines = [line for line, row in numbered_rows if _holds_rows(row, grid.separator)]
+    if not lines:
         return grid
     if not well_quoted:
-        raise ValueError(f"Line {line} has a quote that is not closed, which hides the rows after it")
-    note = f"A quoted cell on line {line} holds what look like rows. If they are rows, remove the quotes."
+        raise ValueError(f"Line {lines[0]} has a quote that is not closed, which hides the rows after it")
+    note = (
+        f"Quotes that open on {on_lines(lines)} enclose what look like rows of the table, "
+        "which were read as part of one cell. If they are rows, remove the quotes."
+    )
     return grid._replace(notes=(note,))
 
 
@@ -32,13 +39,14 @@ def _is_well_quoted(text: str, separator: str) -> bool:
     return bool(re.fullmatch(rf'(?:[^"]++|(?<!{inside_a_cell}){IN_QUOTES}(?!{inside_a_cell}))*+', text))
 
 
-def _line_of_stray_quote(grid: Grid) -> int | None:
-    """A cell may hold line breaks, but one that holds rows of data probably began with a stray quote."""
-    for row, line in zip(grid.typed, grid.lines, strict=True):
-        for cell in row:
-            if "\n" not in cell and "\r" not in cell:
-                continue
-            swallowed = [part.split(grid.separator) for part in cell.splitlines()[1:] if part]
-            if swallowed and all(len(part) >= len(row) and any(map(is_value, part)) for part in swallowed):
-                return line
-    return None
+def _holds_rows(row: list[str], separator: str) -> bool:
+    """A cell may hold line breaks, but one that holds rows of data probably began with a stray quote.
+
+    The row is put back as the lines that it came from, since the quotes may open and close in any column.
+    """
+    if not _LINE_BREAK.search("".join(row)):
+        return False
+    cells = (cell if _LINE_BREAK.search(cell) else cell.replace(separator, "") for cell in row)
+    lines = [line.split(separator) for line in _LINE_BREAK.split(separator.join(cells)) if line]
+    like_rows = sum(len(line) >= len(row) and any(map(is_value, line)) for line in lines)
+    return like_rows > 1 and 2 * like_rows > len(lines)

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from datetime import timedelta
 from itertools import islice
 from typing import Any
 from xml.etree.ElementTree import ParseError
@@ -63,6 +64,16 @@ def _fill_down(rows: list[list[str]], first: int, last: int, column: int) -> Non
 
 
 def _as_text(cell: Any) -> str:
+    """The value that is stored. Calamine gives neither a cell's number format nor its formula."""
+    if isinstance(cell, timedelta):
+        return _as_hours(cell)
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0")
     return str(getattr(cell, "value", cell))
+
+
+def _as_hours(duration: timedelta) -> str:
+    """As a spreadsheet shows a duration, such as 26:00:00."""
+    hours, rest = divmod(abs(duration), timedelta(hours=1))
+    sign = "-" if duration < timedelta(0) else ""
+    return f"{sign}{hours}{str(rest).removeprefix('0')}"

@@ -75,7 +75,7 @@ def choose_columns(table: Table, choices: Choices, edges: np.ndarray | None = No
     candidates = named or _without_yes_or_no(table, _measurements(table, placing, times), choices.likelihood)
     flat = [name for name in candidates if table.kind(name) == "number" and roles.is_flat(table, name)]
     values = tuple(name for name in candidates if name not in flat)
-    notes = [f"Left out, for being empty or the same in every row: {listed(flat)}."] if flat else []
+    notes = [_left_out_as_flat(table, flat)] if flat else []
     used = {*candidates, *placing}
     unused = [name for name in table.frame.columns if name not in used]
     if unused and not named:
@@ -119,6 +119,15 @@ def check_columns(table: Table, columns: Columns) -> None:
         if all(table.kind(name) == "text" for name in table.frame.columns):
             raise MisreadError(cause, {"separator": ["CHARACTER"], "header": ["LINE"]})
         raise ValueError(cause)
+
+
+def _left_out_as_flat(table: Table, names: list[str]) -> str:
+    note = f"Left out, for being empty or the same in every row: {listed(names)}."
+    if table.sheets and table.frame[names].isna().all().any():
+        note += (
+            " A formula with no saved value is read as empty: open the workbook in a spreadsheet and save it."
+        )
+    return note
 
 
 def _nothing_to_cluster(columns: Columns) -> str:

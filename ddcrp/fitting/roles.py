@@ -28,7 +28,7 @@ _ISSUED = {
     "order",
     "transaction",
 }
-_ISSUED |= {"ticket", "phone", "barcode", "sku", "isbn", *_SHORT_FOR_NUMBER}
+_ISSUED |= {"ticket", "phone", "barcode", "sku", "isbn", "ean", "upc", "gtin", "card", *_SHORT_FOR_NUMBER}
 
 _LEAST_ROWS_FOR_A_PATTERN = 4
 _IN_STEP = 0.9999
@@ -79,16 +79,25 @@ def is_identifier(table: Table, name: str) -> bool:
     words = name_words(name.replace("#", " no")) or [""]
     if words[-1] in _IDENTIFIERS or words[0] == "id":
         return True
-    if words[-1] not in _ISSUED or table.kind(name) != "number":
+    if table.kind(name) != "number":
         return False
     numbers = table.frame[name].dropna()
     if numbers.empty or (numbers % 1 != 0).any() or numbers.min() < 0:
+        return False
+    if _are_too_exact_to_be_measured(numbers):
+        return True
+    if words[-1] not in _ISSUED:
         return False
     # "NO" alone may be nitric oxide.
     if len(words) > 1 and words[-1] in _SHORT_FOR_NUMBER:
         return True
     are_long_alike = len(str(int(numbers.min()))) == len(str(int(numbers.max()))) >= 5
     return bool(are_long_alike or (numbers.is_unique and numbers.is_monotonic_increasing))
+
+
+def _are_too_exact_to_be_measured(numbers: pd.Series) -> bool:
+    """Whole numbers of 15 or 16 digits, as on cards. An amount that large is rounded, and ends in zeros."""
+    return bool(numbers.between(1e14, 1e16).all() and (numbers % 1000 == 0).mean() < 0.5)
 
 
 def is_counter(table: Table, name: str) -> bool:

@@ -87,12 +87,27 @@ def test_flags_are_reported():
         ("once", [-1, 22, 30, 27], 0),
         ("frost", [-5, -5, -4, 22, 23, 24], 0),
         ("near", [-2, -2, 0.5, 1, 9, 20], 0),
+        ("thaw", [-1, -1, 3, 4, 4, 5, 5, 6, 7], 0),
+        ("refunds", [-15, -15, 61, 60, 62, 63], 0),
+        ("returns", [-9.99, -9.99, 9.99, 12.5, 14, 11], 0),
+        ("gauge", [9999, 9999, 12, 15, 11, 19], 2),
+        ("both", [9999, 9999, -999, -999, 12, 15, 11], 4),
+        ("price", [999, 999, 12, 15, 11, 19], 0),
+        ("peak", [9999, 12, 15, 11, 19], 0),
         ("longitude", [-74, -74, 10, 12, 13], 0),
     ],
 )
-def test_only_a_repeated_negative_number_far_from_the_rest_means_missing(name, cells, missing):
+def test_only_a_repeated_code_far_from_the_rest_means_missing(name, cells, missing):
     assert np.isnan(column(cells, name)).sum() == missing
     assert column(cells, name, missing=()) == cells
+
+
+@pytest.mark.parametrize("cells", [[-888, -888, 61, 60, 63], [999, 999, 12, 15, 11], [9999, 12, 15, 11]])
+def test_a_number_that_may_be_a_mark_is_kept_with_a_note(cells):
+    table = files.read_table("\n".join(map(str, ["v", *cells])).encode())
+    assert table.frame["v"].tolist() == cells
+    assert f"'v' has {cells[0]} (line" in table.notes[0]
+    assert "kept as a number" in table.notes[0]
 
 
 def test_a_turned_table_cites_the_lines_of_the_file():

@@ -89,7 +89,23 @@ def test_well_quoted_cells_that_look_like_rows_are_read_with_a_note():
         ("grade,v / Average,3 / Good,5 / Average,4 / Good,1 / Total,13", [2, 3, 4, 5]),
         ("grade,v / Poor,3 / Good,5 / Good,1 / Mean,3", [2, 3, 4]),
         ("grade,year,v / Poor,2001,3 / Good,2002,5 / Good,2003,1 / Total,,77", [2, 3, 4]),
-        ("state,rate / Total,3.1 / Ohio,3 / Iowa,5 / Utah,1", [3, 4, 5]),
+        ("state,rate / Gesamt,3.1 / Ohio,3 / Iowa,5 / Utah,1", [3, 4, 5]),
+        ("state,people / Total,9 / Ohio,3 / Iowa,5 / Utah,1", [3, 4, 5]),
+        ("state,rate / Ohio,3.1 / Iowa,5.2 / Utah,1.1 / Average,3.1", [2, 3, 4]),
+        ("firm,v / Aral,1.5 / Esso,2 / Total,8.5 / Shell,1", [2, 3, 4, 5]),
+        ("firm,v / Aral,1.5 / Esso,2 / Shell,1 / Total,8.5", [2, 3, 4, 5]),
+        ("firm,v / Aral,1 / Esso,2 / Total Energies,3 / Shell,1", [2, 3, 4, 5]),
+        ("test,v / Urea,2 / Total protein,71 / Iron,14 / Total fat,4", [2, 3, 4, 5]),
+        ("grade,v / Good,5 / Poor,1 / Good,4 / Poor,2 / Average,3", [2, 3, 4, 5, 6]),
+        ("grade,v / Good,5 / Average,3 / Poor,1", [2, 3, 4]),
+        ("grade,v / Good,5 / Poor,1 / Good,4 / Poor,3 / Average,3.25", [2, 3, 4, 5]),
+        ("area,shop,v / N,a,1 / N,b,2 / N Total,,3 / S,c,4 / S Total,,4 / Grand Total,,7", [2, 3, 5]),
+        ("shop,v / Total N,3 / a,1 / b,2 / Total S,9 / c,4 / d,5", [3, 4, 6, 7]),
+        (
+            "area,town,v / N,a,1 / N,a,2 / ,a Total,3 / N,b,4 / ,b Total,4 / N Total,,7 / "
+            "S,c,5 / S,c,6 / ,c Total,11 / S Total,,11",
+            [2, 3, 5, 8, 9],
+        ),
         ("shop,v / a,1 / b,2 / Subtotal,3 / a,4 / b,5 / Subtotal,9 / Total,12", [2, 3, 5, 6]),
         (
             "room,day,v / 12,2020-01-01,3 / 14,2020-01-02,5 / Mean,2020-01-03,4 / * b,2020-01-04,4",
@@ -101,6 +117,42 @@ def test_well_quoted_cells_that_look_like_rows_are_read_with_a_note():
 )
 def test_only_what_is_not_data_is_skipped(text, lines_kept):
     assert files.read_table(text.replace(" / ", "\n").encode(), strict=False).lines.tolist() == lines_kept
+
+
+def test_a_row_that_may_be_a_total_is_kept_and_quoted():
+    data = b"state,rate\nTotal,3.1\nOhio,3\nIowa,5\nUtah,1\n"
+    table = files.read_table(data)
+    assert table.frame["rate"].tolist() == [3.1, 3, 5, 1]
+    assert "Line 2 reads 'Total, 3.1'. If it is a total, skip" in table.notes[0]
+    assert files.read_table(data, keep="2").notes == ()
+
+
+def test_every_subtotal_is_checked_before_any_is_skipped():
+    groups = "".join(f"g{k},1\ng{k},{k}\ng{k} Total,{k + 1}\n" for k in range(40))
+    assert len(files.read_table(f"name,v\n{groups}".encode()).frame) == 80
+    assert files.read_table(f"name,v\n{groups}Oil Total,7\n".encode()).frame["v"].iloc[-1] == 7
+
+
+def test_a_skipped_row_is_quoted_if_it_holds_numbers():
+    note = files.read_table(f"Deep well\n{CLEAN}Total,876.1\n".encode()).notes[0]
+    assert note.endswith("lines 1, 23. Line 23 reads 'Total, 876.1'.")
+
+
+@pytest.mark.parametrize(
+    ("rows", "swallows"),
+    [
+        ('2,"nail,3.5 / 3,nut,4.5 / 4,bolt 2",5.5', True),
+        ('2,"nail,3.5 / 4,bolt 2",5.5', True),
+        ('"2,nail,3.5 / 4,bolt 2",5.5', True),
+        ('2,"nail / or bolt",3.5', False),
+        ('2,"nail / nut, bolt",3.5', False),
+    ],
+)
+def test_quotes_that_swallow_rows_are_reported_in_any_column(rows, swallows):
+    text = f"t,item,v / 1,pin,2.5 / {rows} / 5,pin,6.5 / 6,pin,7.5".replace(" / ", "\n")
+    table = files.read_table(text.encode(), strict=False)
+    assert len(table.frame) == 4
+    assert any("open on line 3" in note for note in table.notes) == swallows
 
 
 def test_a_path_is_read_like_its_bytes(tmp_path):

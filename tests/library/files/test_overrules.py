@@ -22,7 +22,7 @@ def read(text, **options):
         ('"Open / 7;8 / t,v / 1,2 / 3,4', {"header": 3}, "t,v / 1,2 / 3,4"),
         ("a,b / c,d", {"header": 0}, "column 1,column 2 / a,b / c,d"),
         ("t,v / 1,2 / 2,3,9 / 3,4 / 4,5 / 5,6", {"skip": "3, 5 - 6"}, "t,v / 1,2 / 3,4"),
-        ("firm,v / BP,2 / Eni,3 / Total,4", {"keep": "4"}, "firm,v / BP,2 / Eni,3 / Total,4"),
+        ("firm,v / BP,2 / Eni,3 / Total,5", {"keep": "4"}, "firm,v / BP,2 / Eni,3 / Total,5"),
         ("n,v / # 1,2 / b,3 / c,4", {"keep": [2]}, "n,v / # 1,2 / b,3 / c,4"),
         ("t,v / 1,m / 2,999.0 / 3,4", {"missing": ["M", 999]}, "t,v / 1, / 2, / 3,4"),
         ("t,v / 1,gap / 2,gap / 3,gap / 4,5", {"missing": "gap"}, "t,v / 1, / 2, / 3, / 4,5"),
