@@ -21,13 +21,13 @@ def text_grid(text: str, overrules: Overrules) -> Grid:
     well_quoted = _is_well_quoted(text, separator[0])
     grid = make_grid(split(io.StringIO(text, newline=""), separator, padded=not well_quoted), separator[0])
     numbered_rows = zip(grid.lines, grid.typed, strict=True) if '"' in text else ()
-    lines = [line for line, row in numbered_rows if _holds_rows(row, grid.separator)]
-    if not lines:
+    suspects = [line for line, row in numbered_rows if _holds_rows(row, grid.separator)]
+    if not suspects:
         return grid
     if not well_quoted:
-        raise ValueError(f"Line {lines[0]} has a quote that is not closed, which hides the rows after it")
+        raise ValueError(f"Line {suspects[0]} has a quote that is not closed, which hides the rows after it")
     note = (
-        f"Quotes that open on {on_lines(lines)} enclose what look like rows of the table, "
+        f"Quotes that open on {on_lines(suspects)} enclose what look like rows of the table, "
         "which were read as part of one cell. If they are rows, remove the quotes."
     )
     return grid._replace(notes=(note,))

@@ -103,7 +103,7 @@ class _Evidence:
         """One row at the top or the bottom of a column that has a different name for every row."""
         if len(group) > 1 or self._is_lone_insider(group):
             return False
-        names = [self._cell(k, column) for k in self.ordinary]
+        names = [self._cell(k, column) for k in self.ordinary.tolist()]
         return len(set(names)) == len(names)
 
     def _leave_a_column_empty(self, group: list[int]) -> bool:
@@ -112,7 +112,7 @@ class _Evidence:
             return False
         columns = range(len(self.rows[self.ordinary[0]]))
         empty = [j for j in columns if all(is_missing(self._cell(k, j)) for k in group)]
-        return any(not any(is_missing(self._cell(k, j)) for k in self.ordinary) for j in empty)
+        return any(not any(is_missing(self._cell(k, j)) for k in self.ordinary.tolist()) for j in empty)
 
     def _add_up(self, group: list[int], label: _Label) -> bool:
         """In some column, each row has the sum or the mean of a block of other rows."""
