@@ -2,7 +2,7 @@
 
 from ddcrp.datasets.dataset import Dataset
 from ddcrp.datasets.documents import Speech, peps, sample_words, speech, state_of_the_union
-from ddcrp.datasets.measurements import coal, earthquakes, nile, penguins, us_macro, us_states
+from ddcrp.datasets.measurements import co2, coal, earthquakes, nile, penguins, us_macro, us_states
 from ddcrp.datasets.outlines import coastlines, state_outlines
 from ddcrp.datasets.simulated import blobs, from_model, segments
 
@@ -10,6 +10,7 @@ __all__ = [
     "Dataset",
     "Speech",
     "blobs",
+    "co2",
     "coal",
     "coastlines",
     "earthquakes",

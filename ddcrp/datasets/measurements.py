@@ -41,6 +41,24 @@ def coal() -> Dataset:
     )
 
 
+def co2() -> Dataset:
+    """The monthly mean of ``co2`` in the air at Mauna Loa (ppm), 1958–2001. It has a trend and a season.
+
+    Returns
+    -------
+    Dataset
+    """
+    return Dataset(
+        title="Carbon dioxide at Mauna Loa",
+        source="C. D. Keeling and T. P. Whorf (2004), Carbon Dioxide Information Analysis Center, "
+        "via statsmodels",
+        licence="Public domain",
+        frame=packaged("co2", dates="date"),
+        values=("co2",),
+        time="date",
+    )
+
+
 def us_macro() -> Dataset:
     """Four quarterly indicators of the US economy, 1959–2009, all in per cent.
 

@@ -23,11 +23,15 @@ class Comparison:
         The rows that were hidden and scored.
     log_predictive : (M, R) array of float
         Each model's log density of each of those rows.
+    by_neighbours : (R,) array of float, or None
+        The same for a model with no clusters, which predicts a row from its neighbours' values. Only
+        Gaussian likelihoods have it.
     """
 
     names: tuple[str, ...]
     rows: Longs
     log_predictive: Floats
+    by_neighbours: Floats | None = None
 
     @property
     def gains(self) -> Floats:
@@ -46,8 +50,20 @@ class Comparison:
 
     @property
     def helped(self) -> bool:
-        """Whether the best model beats the CRP by more than two standard errors."""
+        """Whether the best model clearly beats the CRP, and plain autocorrelation does not explain that."""
+        return self._beats_crp and not self._neighbours_do_better
+
+    @property
+    def _beats_crp(self) -> bool:
         return bool(self.gains[self.best] > _CLEAR * self.standard_errors[self.best])
+
+    @property
+    def _neighbours_do_better(self) -> bool:
+        """Whether the model with no clusters beats the best, by more than a standard error."""
+        if self.by_neighbours is None:
+            return False
+        leads = self.by_neighbours - self.log_predictive[self.best]
+        return bool(leads.mean() > leads.std(ddof=1) / np.sqrt(len(leads)))
 
     @property
     def verdict(self) -> str:
@@ -61,6 +77,11 @@ class Comparison:
         size = f"{abs(gain):.{decimals}f} nats a row (standard error {error:.{decimals}f})"
         if self.helped:
             return f"Distance helped: {predicted} better than the CRP, by {size}."
+        if self._beats_crp:
+            return (
+                f"Plain autocorrelation explains the gain: {predicted} better than the CRP, by {size}, but "
+                "the neighbours' values, with no clusters, did better still."
+            )
         if gain < -_CLEAR * error:
             return f"Distance did not help: {predicted} worse than the CRP, by {size}."
         side = "behind" if gain < 0 else "ahead"

@@ -10,7 +10,10 @@ from scipy import sparse
 import ddcrp
 from ddcrp._runtime import checks
 from ddcrp.arrays import Floats, Longs
+from ddcrp.distances import Distance
 from ddcrp.heldout.comparison import Comparison
+from ddcrp.heldout.neighbours import score_by_neighbours
+from ddcrp.likelihoods import DiagonalGaussian, Gaussian, GaussianKnownVariance
 from ddcrp.likelihoods.base import Likelihood, bind
 from ddcrp.prior import Prior
 
@@ -106,7 +109,11 @@ def compare_steps(
             scores[model, rows] = scorer.score(models[model], rows, fit_seed)
             yield None
     rows = np.sort(np.concatenate(hidden))
-    yield Comparison(("CRP", *priors), rows, scores[:, rows])
+    distances = [each.distance for each in priors.values() if each.distance is not None]
+    by_neighbours = None
+    if distances and isinstance(likelihood, Gaussian | DiagonalGaussian | GaussianKnownVariance):
+        by_neighbours = scorer.score_without_clusters(distances[0], hidden, rng)[rows]
+    yield Comparison(("CRP", *priors), rows, scores[:, rows], by_neighbours)
 
 
 class _Model(NamedTuple):
@@ -144,6 +151,19 @@ class _Scorer:
         complete[absent] = self.x[rows[0]]
         return fit.log_predictive(complete)[np.isin(np.union1d(absent, rows), rows)]
 
+    def score_without_clusters(
+        self, distance: Distance, hidden: list[Longs], rng: np.random.Generator
+    ) -> Floats:
+        """``(N,)``: the log predictive of each hidden row, from its neighbours' values alone."""
+        x = self.x.reshape(len(self.x), -1)
+        jointly = isinstance(self.likelihood, Gaussian)
+        scores = np.full(len(x), np.nan)
+        for rows in hidden:
+            scores[rows] = score_by_neighbours(
+                distance, x, np.setdiff1d(self.observed, rows), rows, jointly, rng
+            )
+        return scores
+
 
 def _named(prior: Prior | Mapping[str, Prior]) -> dict[str, Prior]:
     priors = dict(prior) if isinstance(prior, Mapping) else {"ddCRP": prior}
@@ -164,7 +184,8 @@ def _has_parameter(prior: Prior) -> bool:
 def _cells(x: Any) -> Floats:
     if sparse.issparse(x) and np.prod(x.shape) > checks.MAX_CELLS:
         raise ValueError(
-            f"x has shape {x.shape}, and a held-out comparison is limited to {checks.MAX_CELLS:,} cells"
+            f"the data have the shape {x.shape}, and a held-out comparison is limited to "
+            f"{checks.MAX_CELLS:,} cells"
         )
     return checks.numbers("x", x.toarray() if sparse.issparse(x) else x, (1, 2))
 
@@ -173,7 +194,7 @@ def _deal(observed: Longs, folds: int, enough_rows: int, rng: np.random.Generato
     """The rows of each fold that is to be hidden."""
     if len(observed) < _LEAST_ROWS:
         raise ValueError(
-            f"x has {len(observed)} observed rows, and a held-out comparison needs {_LEAST_ROWS}"
+            f"the data have {len(observed)} observed rows, and a held-out comparison needs {_LEAST_ROWS}"
         )
     dealt = np.array_split(rng.permutation(observed), min(folds, len(observed)))
     needed = 1 + np.searchsorted(np.cumsum([len(rows) for rows in dealt]), enough_rows)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ddcrp import diagnostics, partitions, summaries
 from ddcrp._runtime.threads import on_threads
-from ddcrp.arrays import Floats, Ints, Longs
+from ddcrp.arrays import Flags, Floats, Ints, Longs
 from ddcrp.likelihoods.bound import Bound
 from ddcrp.mcmc.archive import Archive
 from ddcrp.mcmc.batch import Traces
@@ -26,6 +26,14 @@ _ESTIMATE_LABELS = 2_000_000
 _ESTIMATE_DRAWS = 100
 # At most this many of those, from each chain, show whether the chains keep to different partitions.
 _DIAGNOSIS_DRAWS = 64
+# A row is disputed if two chains' confidence in it differs by this much.
+_DISPUTED_CONFIDENCE = 0.25
+# A run that has not converged is usable if it is this long and this sure, its chains are about equally far
+# from the estimate, and no more than this share of the rows is disputed.
+_USABLE_DRAWS = 100
+_USABLE_CONFIDENCE = 0.8
+_USABLE_DISTANCE = 0.05
+_USABLE_SHARE = 0.02
 # These are large, and quick to work out again, so they are not pickled.
 _NOT_STORED = ("links", "labels", "tables", "_sample")
 
@@ -103,7 +111,7 @@ class Fit(Traces, Result):
         if self.learned.gamma:
             names.append("gamma")
         traces = {name: getattr(self, name) for name in names}
-        return traces | {"distance_to_estimate": self._agreement.distances}
+        return traces | {"distance_to_estimate": self._chain_agreement.distances}
 
     def summary(self) -> "pd.DataFrame":
         """Describe each of the `traces`, and say whether it has converged.
@@ -121,10 +129,41 @@ class Fit(Traces, Result):
         """Whether the chains agree, and have enough effective draws. See `diagnostics.Diagnosis`."""
         return self._diagnosis.converged
 
+    def disputed(self) -> Flags:
+        """Find the rows on which the chains disagree.
+
+        Returns
+        -------
+        disputed : (N,) array of bool
+            Whether the row's `confidence` differs by more than a quarter from one chain to another.
+        """
+        return np.ptp(self._chain_agreement.confidences * self._chains, axis=0) > _DISPUTED_CONFIDENCE
+
+    @property
+    def usable(self) -> bool:
+        """Whether the chains have converged, or else are sure of a partition but for 2% of its rows."""
+        if self.converged:
+            return True
+        # Confidence misses a chain that joins two tables of the estimate, but its distance does not.
+        distances = self._chain_agreement.distances.mean(axis=1)
+        return bool(
+            self._chains > 1
+            and self._draws >= _USABLE_DRAWS
+            and np.ptp(distances) < _USABLE_DISTANCE
+            and self._confidence.mean() > _USABLE_CONFIDENCE
+            and 0 < self.disputed().mean() <= _USABLE_SHARE
+        )
+
     @property
     def verdict(self) -> str:
-        """Whether the chains converged, and if not what to do, in words."""
-        return self._diagnosis.verdict("Use bigger moves, or run longer." if self._plain else "Run longer.")
+        """Whether the chains converged, and if not what to do, in words. `check_fit` judges the model."""
+        cure = "Use bigger moves, or run longer." if self._plain else "Run longer."
+        if not self.converged and self.usable:
+            cure = (
+                f"The answer is usable all the same: the chains agree on all but "
+                f"{self.disputed().sum():,} of the {self.n:,} rows."
+            )
+        return self._diagnosis.verdict(cure)
 
     def __repr__(self) -> str:
         size = f"{self._chains} x {self._draws:,} draws of {self.n:,} customers"
@@ -179,18 +218,18 @@ class Fit(Traces, Result):
         return summaries.point_estimate(self._sample)
 
     @cached_property
-    def _agreement(self) -> Agreement:
-        """Each draw's distance to the point estimate, and each row's confidence, in a single pass."""
+    def _chain_agreement(self) -> Agreement:
+        """For each chain: its draws' distances to the estimate, and its share of each row's confidence."""
         estimate = self._estimate
         chains = on_threads(lambda chain: compare_blocks(self._partitions_of(chain), estimate), self._chains)
         return Agreement(
             distances=np.array([chain.distances for chain in chains]),
-            confidences=np.sum([chain.confidences for chain in chains], axis=0),
+            confidences=np.array([chain.confidences for chain in chains]),
         )
 
     @cached_property
     def _confidence(self) -> Floats:
-        return self._agreement.confidences
+        return self._chain_agreement.confidences.sum(axis=0)
 
     @cached_property
     def _diagnosis(self) -> diagnostics.Diagnosis:

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
-from scipy import sparse
+from scipy import signal, sparse, stats
 
 import ddcrp
 from ddcrp import Prior, datasets, heldout
 from ddcrp.decays import Constant, Exponential, Window
-from ddcrp.distances import Time
+from ddcrp.distances import Euclidean, Time
+from ddcrp.heldout.neighbours import score_by_neighbours
 from ddcrp.likelihoods import Gaussian, GaussianKnownVariance, Multinomial
 from tests.library.families import hiding
 
@@ -105,3 +106,39 @@ def test_the_verdict_needs_two_standard_errors_of_the_paired_difference(shift, v
 def test_bad_input_is_named(changes, message):
     with pytest.raises(ValueError, match=message):
         heldout.compare(**{"prior": Prior.crp(5, 1), "likelihood": Gaussian(), "x": np.arange(5)} | changes)
+
+
+def _drifting(rng, correlation, shape):
+    return signal.lfilter([1], [1, -correlation], rng.normal(size=shape), axis=0)
+
+
+def _smooth_map(rng):
+    points = rng.random((200, 2))
+    return Prior(Euclidean(points).nearest(6), Window(2), 0.1), rng.normal(8 * points.sum(axis=1), 0.5)
+
+
+IN_ORDER = Prior(Time(range(200)), Exponential(2), 0.02)
+WITHOUT_CLUSTERS = {
+    "autoregression": lambda rng: (IN_ORDER, _drifting(rng, 0.9, 200)),
+    "walk": lambda rng: (IN_ORDER, _drifting(rng, 1.0, 200)),
+    "line": lambda rng: (IN_ORDER, rng.normal(np.arange(200) / 8)),
+    "two columns": lambda rng: (IN_ORDER, _drifting(rng, 0.9, (200, 2)) @ [[1, 1], [0, 0.1]]),
+    "map": _smooth_map,
+}
+
+
+@pytest.mark.parametrize("kind", WITHOUT_CLUSTERS)
+def test_distance_is_not_said_to_help_where_neighbours_are_merely_alike(kind):
+    prior, x = WITHOUT_CLUSTERS[kind](np.random.default_rng(0))
+    result = heldout.compare(prior, Gaussian(), x, enough_rows=120, draws=100, warmup=100, seed=0)
+    assert result.gains[1] > 2 * result.standard_errors[1]
+    assert not result.helped
+    assert result.verdict.startswith("Plain autocorrelation explains the gain")
+
+
+def test_neighbours_score_an_autoregression_about_as_its_own_law_does():
+    rng = np.random.default_rng(0)
+    x, hidden = 7 * _drifting(rng, 0.6, (4000, 1)), np.arange(20, 3980, 40)
+    scores = score_by_neighbours(Time(range(4000)), x, np.setdiff1d(range(4000), hidden), hidden, False, rng)
+    law = stats.norm(0.6 * (x[hidden - 1] + x[hidden + 1]) / 1.36, 7 / np.sqrt(1.36))
+    assert scores.mean() == pytest.approx(law.logpdf(x[hidden]).mean(), abs=0.04)

@@ -6,6 +6,8 @@ from ddcrp import Prior, datasets, diagnostics
 from ddcrp.decays import Exponential, Window
 from ddcrp.distances import Euclidean, Time
 from ddcrp.likelihoods import Gaussian, GaussianKnownVariance
+from ddcrp.mcmc.archive import Archive
+from ddcrp.mcmc.hyperpriors import Learned
 
 STICKY = Prior.crp(6, 1e-4), GaussianKnownVariance(1, prior_sd=5), [-4, -4, 0, 0, 4, 4]
 
@@ -84,3 +86,33 @@ def test_the_statistics_follow_theory_on_an_autoregression():
     assert diagnostics.r_hat(trace) < 1.005 < 1.2 < diagnostics.r_hat(trace + 2 * np.arange(4)[:, None])
     assert diagnostics.r_hat([[1] * 9, [2] * 9]) == np.inf
     assert np.isnan(diagnostics.r_hat(700 + 1e-13 * trace[:, :50]))
+
+
+def _stuck_fit(first_of_table):
+    """A fit of runs of ten rows, in which chain 0 is stuck with these rows starting its tables."""
+    n, draws = 2000, 120
+    x = 50.0 * (np.arange(n) // 10 % 2)
+    prior = Prior(Time(range(n)), Window(2), 0.01)
+    sampler = ddcrp.Sampler(prior, Gaussian(), x, warmup=0, moves="links", seed=0)
+    archive = Archive(np.arange(n), 4)
+    for chain, firsts in enumerate([first_of_table, *[range(0, n, 10)] * 3]):
+        archive.append(chain, np.tile(np.where(np.isin(range(n), firsts), 0, -1), (draws, 1)))
+    names = "log_joint", "n_tables", "largest_table", "alpha", "decay_parameter"
+    traces = dict.fromkeys(names, np.ones((4, draws)))
+    return ddcrp.Fit(traces, archive, prior, sampler.bound, Learned(False, None, ""), False)
+
+
+def test_hundreds_of_agreed_boundaries_and_one_doubtful_row_are_usable():
+    fit = _stuck_fit([*range(0, 500, 10), 501, *range(510, 2000, 10)])
+    assert (fit.converged, fit.usable) == (False, True)
+    assert np.flatnonzero(fit.disputed()).tolist() == [500]
+    assert fit.verdict.endswith("usable all the same: the chains agree on all but 1 of the 2,000 rows.")
+
+
+@pytest.mark.parametrize(
+    "firsts", [[0, *range(3, 2000, 10)], [*range(0, 1000, 10), 1001, 1010]], ids=["all moved", "half joined"]
+)
+def test_chains_that_disagree_widely_are_not_usable(firsts):
+    fit = _stuck_fit(firsts)
+    assert not fit.usable
+    assert fit.verdict.endswith("Run longer.")
