@@ -96,11 +96,11 @@ class Column:
         rows = np.flatnonzero(np.isin(self.codes, np.flatnonzero(unreadable))).tolist()
         if not rows:
             return
-        cells = dict.fromkeys(self.cells[row] for row in rows)
-        marks = [cell for cell in cells if _COULD_BE_A_MARK.fullmatch(cell) and cell.isprintable()]
+        cells = list(dict.fromkeys(self.cells[row] for row in rows))
+        could_be_marks = all(_COULD_BE_A_MARK.fullmatch(cell) and cell.isprintable() for cell in cells)
         lines = sorted({self.lines[row] for row in rows})
         remedies = {
-            "missing": marks[:_MOST_SUGGESTED] or ["MARK"],
+            "missing": cells if could_be_marks and len(cells) <= _MOST_SUGGESTED else ["MARK"],
             "skip": [",".join(map(str, lines)) if len(lines) <= _MOST_SUGGESTED else "LINES"],
         }
         cause = f"is not a {noun} like the others. Correct it, or empty the cell"

@@ -134,6 +134,10 @@ def test_a_reading_error_ends_with_an_option_that_mends_it(fit, source, advice, 
     assert run.frame.iloc[:, 1].dropna().tolist() == [2.5, 3.5, 1.5]
 
 
+def test_marks_are_suggested_only_if_they_would_mend_every_cell(fit):
+    assert "--missing MARK or" in fit(b"t,v\n1,2.5\n2,3.5\n3,1.5\nStd dev,1\nCount,3\n").err
+
+
 @pytest.mark.parametrize("marks", [["-999,-99"], ["-999,", "-99"], ["-9.99e2", "-99,0"]])
 def test_negative_marks_are_not_taken_for_options(fit, marks):
     run = fit(b"t,v\n1,2.5\n2,-999\n3,0\n4,-99\n5,1.5\n", "--missing", *marks, "--draws", 20)
