@@ -17,7 +17,12 @@ _OVERRULE = "(To read the file another way: --separator, --header, --skip, --kee
 _IN_ASCII = {"α": "alpha", "±": "+/-", "×": "x", "…": "..."}
 _DECAYS = "exponential (the default), window, logistic or constant"
 _MISSING = "marks for a missing value, such as -999, besides NA and the like; none keeps every number"
-_LIKELIHOODS = "gaussian, diagonal, poisson, bernoulli or multinomial (default: suggested by the values)"
+_LIKELIHOODS = (
+    "regression, negative-binomial or categorical; for a mixture, also gaussian, diagonal, poisson, "
+    "bernoulli or multinomial (default: chosen)"
+)
+_MODELS = "series (runs of rows in time) or mixture (a decay over distances) (default: chosen by evidence)"
+_BY = "fit each entity that these columns name on its own; none pools the rows (default: chosen)"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -62,7 +67,7 @@ def _parser() -> argparse.ArgumentParser:
         "fit",
         help="find the clusters in a table",
         description="Write FILE's rows as CSV, each with its table (cluster) and a confidence. "
-        "Columns that you do not name are chosen, and the choice is printed.",
+        "The model and the columns that you do not name are chosen, and the choice is printed.",
     )
     # Before Python 3.14, argparse takes a value such as -999,-99 or -1e30 for an unknown option.
     fit._negative_number_matcher = re.compile(r"-\.?\d")
@@ -74,14 +79,27 @@ def _parser() -> argparse.ArgumentParser:
     distance("--latlon", nargs=2, metavar="COL", help="latitude and longitude, in degrees")
     distance("--edges", metavar="FILE", help="an edge list; distance is the number of hops")
     add("--values", nargs="+", metavar="COL", help="the columns to cluster")
-    add("--decay", type=str.lower, metavar="NAME", help=_DECAYS)
-    add("--scale", type=float, metavar="X", help="the decay's scale, width or midpoint (default: learned)")
-    add("--alpha", type=float, metavar="X", help="the weight of a self-link (default: learned)")
+    add("--by", nargs="+", metavar="COL", help=_BY)
+    add("--model", type=str.lower, metavar="NAME", help=_MODELS)
+    add("--alpha", type=float, metavar="X", help="the weight of a self-link (default: chosen or learned)")
     add("--likelihood", type=_likelihood_name, metavar="NAME", help=_LIKELIHOODS)
-    add("--method", type=str.lower, choices=["gibbs", "variational"], default="gibbs")
-    add("--draws", type=int, default=1000, metavar="N", help="Gibbs draws for each chain (default: 1000)")
     add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same result (default: 0)")
     add("--out", type=Path, metavar="FILE", help="where to write (default: standard output)")
+
+    add = fit.add_argument_group("a series (by default, each is chosen by evidence)").add_argument
+    switch = argparse.BooleanOptionalAction
+    add("--trend", type=str.lower, metavar="NAME", help="none, line or curve")
+    add("--season", type=float, metavar="STEPS", help="the period, such as 12 for months, or 0 for none")
+    add("--correlation", type=float, metavar="X", help="of the noise: 0 for none, 1 for a random walk")
+    add("--log", action=switch, help="take logarithms")
+    add("--flag", action=switch, default=True, help="set aside values far from their neighbours")
+    add("--recurring", action=switch, default=True, help="give a level that comes back its old label")
+
+    add = fit.add_argument_group("a mixture (the first three each ask for one)").add_argument
+    add("--decay", type=str.lower, metavar="NAME", help=_DECAYS)
+    add("--scale", type=float, metavar="X", help="the decay's scale, width or midpoint (default: learned)")
+    add("--method", type=str.lower, choices=["gibbs", "variational"])
+    add("--draws", type=int, default=1000, metavar="N", help="Gibbs draws for each chain (default: 1000)")
 
     add = fit.add_argument_group("reading the file, where a guess is wrong").add_argument
     add("--separator", metavar="NAME", help="a character, or tab, space, aligned or none")
@@ -108,6 +126,8 @@ def _fit(arguments: argparse.Namespace) -> None:
     _check_output(arguments.out, [arguments.file, arguments.edges])
     checks.count("--draws", arguments.draws)
     checks.count("--seed", arguments.seed, least=0)
+    if arguments.by:
+        arguments.by = () if arguments.by == ["none"] else tuple(arguments.by)
     names = {field.name for field in fields(fitting.Choices)}
     choices = fitting.Choices(**{name: value for name, value in vars(arguments).items() if name in names})
     source = sys.stdin.buffer.read(files.MAX_BYTES + 1) if arguments.file == "-" else arguments.file
@@ -116,15 +136,13 @@ def _fit(arguments: argparse.Namespace) -> None:
     edges = None
     if arguments.edges:
         edges = files.read_edges(arguments.edges, table, encoding=arguments.encoding)
-    model = fitting.build_model(table, choices, edges)
-    if arguments.method == "variational":
-        model.check_variational()
+    plan = fitting.choose_model(table, choices, edges)
     _tell(f"Read {len(table.frame):,} rows.")
     if table.notes:
         _tell(*table.notes, _OVERRULE)
-    _tell(*model.describe(), *model.notes)
-    answer = fitting.solve(model, arguments.method, draws=arguments.draws, seed=arguments.seed)
-    data = files.to_csv(fitting.results_table(table, model, answer.labels, answer.confidence)).encode()
+    _tell(*plan.describe())
+    answer = plan.solve(draws=arguments.draws, seed=arguments.seed)
+    data = files.to_csv(plan.results(answer)).encode()
     _write(data, arguments.out)
     _tell(*answer.summary)
 

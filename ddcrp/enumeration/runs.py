@@ -204,22 +204,25 @@ class ExactRuns(Result):
                 break
         return law
 
-    def recurring(self, labels: Any) -> Ints:
-        """Give a run the label of earlier runs when it is likelier to share their parameters than not.
+    def recurring(self, labels: Any, odds: float = 10.0) -> Ints:
+        """Give a run the label of earlier runs unless the data tell its parameters from theirs.
 
         The runs are taken in order. Each joins the earlier group A with the highest Bayes factor,
-        ``m(A and the run) / (m(A) m(the run))``, if that is over 1. Neighbouring runs stay apart.
+        ``m(A and the run) / (m(A) m(the run))``, if that is over ``1 / odds``. Neighbours stay apart.
 
         Parameters
         ----------
         labels : (N,) array_like
             A partition into runs, such as `likeliest`.
+        odds : float
+            The prior odds that a run repeats a given group, against its being new.
 
         Returns
         -------
         labels : (N,) array of int
             Numbered from 0 by first appearance.
         """
+        log_odds = np.log(checks.positive("odds", odds))
         edges = self._edges(labels)
         run_of = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
         runs = self._bound.seat(self._in_rows(run_of), self._order).statistics
@@ -229,14 +232,14 @@ class ExactRuns(Result):
         group_of = np.zeros(len(runs), dtype=np.int32)
         count = 0
         for run, statistics in enumerate(runs):
-            # The last option is an empty group, whose factor is 1.
+            # The last option is an empty group.
             factors = self._bound.log_marginal(groups[: count + 1] + statistics) - scores[: count + 1]
             if run:
                 factors[group_of[run - 1]] = -np.inf
-            factors[count] = alone[run]
+            factors[count] = alone[run] - log_odds
             group = group_of[run] = int(factors.argmax())
             groups[group] += statistics
-            scores[group] += factors[group]
+            scores[group] = self._bound.log_marginal(groups[group])
             count = max(count, group + 1)
         return canonical(self._in_rows(group_of[run_of]))
 

@@ -3,8 +3,10 @@
 from ddcrp.fitting.choices import DECAYS, LIKELIHOODS, Choices
 from ddcrp.fitting.columns import Columns, choose_columns, likely_axes
 from ddcrp.fitting.model import Model, build_model
+from ddcrp.fitting.plan import Part, Plan, choose_model
 from ddcrp.fitting.profiles import telling_words
 from ddcrp.fitting.results import results_table, with_columns
+from ddcrp.fitting.series.choice import Series
 from ddcrp.fitting.solve import Answer, solve
 
 __all__ = [
@@ -14,8 +16,12 @@ __all__ = [
     "Choices",
     "Columns",
     "Model",
+    "Part",
+    "Plan",
+    "Series",
     "build_model",
     "choose_columns",
+    "choose_model",
     "likely_axes",
     "results_table",
     "solve",

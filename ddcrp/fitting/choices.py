@@ -1,5 +1,6 @@
 """What a user may decide about the model. Whatever is left as None is chosen from the table."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, fields
 
 from ddcrp import decays, likelihoods
@@ -17,7 +18,16 @@ LIKELIHOODS: dict[str, type[likelihoods.Likelihood]] = {
     "poisson": likelihoods.Poisson,
     "bernoulli": likelihoods.Bernoulli,
     "multinomial": likelihoods.Multinomial,
+    "regression": likelihoods.Regression,
+    "negative-binomial": likelihoods.NegativeBinomial,
+    "categorical": likelihoods.Categorical,
 }
+MODELS = ("series", "mixture")
+TRENDS = ("none", "line", "curve")
+METHODS = ("gibbs", "variational")
+# Naming one of these asks for a mixture, unless the model is named too. A series cannot have the first two.
+_JOINT_LIKELIHOODS = ("gaussian", "multinomial")
+_MIXTURE_LIKELIHOODS = (*_JOINT_LIKELIHOODS, "diagonal", "poisson", "bernoulli")
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,6 +56,23 @@ class Choices:
         The weight of a self-link. It is learned unless given.
     likelihood : str, optional
         A key of `LIKELIHOODS`.
+    model : {"series", "mixture"}, optional
+        This and the rest are read by `choose_model`, and not by `build_model`.
+    method : {"gibbs", "variational"}, optional
+        How to fit a mixture.
+    by : tuple of str, optional
+        Columns that name entities, each of which is fitted on its own. ``()`` pools the rows.
+    trend : {"none", "line", "curve"}, optional
+    season : float, optional
+        The period of a pattern that repeats, in steps of the usual gap between times. 0 means none.
+    correlation : float, optional
+        That of the noise from one row to the next, over −1 and up to 1.
+    log : bool, optional
+        Whether to take logarithms.
+    flag : bool
+        Whether values far from their neighbours are flagged, and count as unobserved.
+    recurring : bool
+        Whether a run that repeats an earlier one gets its label.
     """
 
     time: str | None = None
@@ -58,13 +85,29 @@ class Choices:
     scale: float | None = None
     alpha: float | None = None
     likelihood: str | None = None
+    model: str | None = None
+    method: str | None = None
+    by: tuple[str, ...] | None = None
+    trend: str | None = None
+    season: float | None = None
+    correlation: float | None = None
+    log: bool | None = None
+    flag: bool = True
+    recurring: bool = True
 
     def __post_init__(self) -> None:
         if sum(map(bool, (self.time, self.coords, self.latlon, self.row_order))) > 1:
             raise ValueError("Give only one of time, coords, latlon and row_order")
         if self.latlon and len(self.latlon) != 2:
             raise ValueError("latlon must name two columns: the latitude, then the longitude")
-        for name, known in (("decay", DECAYS), ("likelihood", LIKELIHOODS)):
+        menus: dict[str, Collection[str]] = {
+            "decay": DECAYS,
+            "likelihood": LIKELIHOODS,
+            "model": MODELS,
+            "method": METHODS,
+            "trend": TRENDS,
+        }
+        for name, known in menus.items():
             if getattr(self, name) not in (None, *known):
                 raise ValueError(f"The {name} must be one of {', '.join(known)}, not {getattr(self, name)!r}")
         for name in ("scale", "alpha"):
@@ -72,6 +115,48 @@ class Choices:
                 checks.positive(name, getattr(self, name))
         if self.decay == "constant" and self.scale is not None:
             raise ValueError("A scale cannot be given for the constant decay, which has none")
+        if isinstance(self.by, str):
+            object.__setattr__(self, "by", (self.by,))
+        self._check_series()
+
+    @property
+    def shapes_a_series(self) -> bool:
+        """Whether a trend, a season, a correlation or logarithms were asked for or ruled out."""
+        return any(each is not None for each in (self.trend, self.season, self.correlation, self.log))
+
+    @property
+    def wants_series(self) -> bool:
+        """Whether something was chosen that only a series model has."""
+        return self.model == "series" or self.shapes_a_series
+
+    @property
+    def wants_mixture(self) -> bool:
+        """Whether something was chosen that belongs to a mixture."""
+        is_named = self.model == "mixture" or (
+            self.likelihood in _MIXTURE_LIKELIHOODS and not self.wants_series
+        )
+        return is_named or bool(self.decay or self.scale or self.method or self.two_way)
+
+    def _check_series(self) -> None:
+        if self.season and checks.finite("season", self.season) < 2:
+            raise ValueError(f"The season must be 2 steps or more, or 0 for none, not {self.season:g}")
+        if self.correlation is not None and not -1 < checks.finite("correlation", self.correlation) <= 1:
+            raise ValueError(f"The correlation must be over -1 and at most 1, not {self.correlation:g}")
+        if self.wants_series and self.wants_mixture:
+            raise ValueError(
+                "A decay, a scale and a method belong to a mixture, and a trend, a season, a correlation and "
+                "logarithms to a series. Choose for one model only"
+            )
+        if self.wants_series and self.likelihood in _JOINT_LIKELIHOODS:
+            raise ValueError(
+                f"A series takes each column on its own, so its likelihood cannot be {self.likelihood}"
+            )
+        needs_regression = self.log or self.correlation or self.trend == "curve"
+        has_shape = self.season or self.trend == "line"
+        if self.likelihood not in (None, "regression") and (
+            needs_regression or (has_shape and self.likelihood != "negative-binomial")
+        ):
+            raise ValueError(f"The {self.likelihood} likelihood cannot have that shape. Use regression")
 
     def __repr__(self) -> str:
         given = [f.name for f in fields(self) if getattr(self, f.name) != f.default]

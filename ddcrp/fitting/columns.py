@@ -1,6 +1,7 @@
 """Which columns give the distance, and which are the values to cluster."""
 
 import itertools
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from ddcrp.fitting.times import joined_times
 
 _AXES = {"latlon": (LATITUDES, LONGITUDES), "coords": ({"x"}, {"y"})}
 _NOT_MEASURED = {*roles.TIME_WORDS, *PLACE_WORDS} - {"t"}
-_RESULTS = {"table", "confidence"}
+_RESULT = re.compile(r"table|confidence|change_probability|flagged|fitted(_.*)?")
 
 
 class Columns(NamedTuple):
@@ -46,7 +47,9 @@ class Columns(NamedTuple):
         return "time" if self.kind in ("time", "order") else "place"
 
 
-def choose_columns(table: Table, choices: Choices, edges: np.ndarray | None = None) -> Columns:
+def choose_columns(
+    table: Table, choices: Choices, edges: np.ndarray | None = None, *, without: Sequence[str] = ()
+) -> Columns:
     """Take the columns that the user names, and choose the rest.
 
     A column with a typo is chosen like any other, so that the typo is reported and not passed over.
@@ -57,12 +60,16 @@ def choose_columns(table: Table, choices: Choices, edges: np.ndarray | None = No
     choices : Choices
     edges : numpy.ndarray, shape (E, 2), optional
         If given, the distance is hops along them, unless ``choices`` names another.
+    without : sequence of str, optional
+        Columns that are not to be taken for values.
 
     Returns
     -------
     Columns
     """
     named = _found(table, choices.values)
+    if both := [name for name in named if name in without]:
+        raise ValueError(f"Column {quoted(both[0])} cannot both be a value and name the entities")
     kind, distance = _named_distance(table, choices) or (
         _guess(table, named) if edges is None else ("graph", ())
     )
@@ -72,6 +79,7 @@ def choose_columns(table: Table, choices: Choices, edges: np.ndarray | None = No
         times, placing = joined
     if edges is not None:
         placing += _node_names(table, edges)
+    placing += tuple(without)
     candidates = named or _without_yes_or_no(table, _measurements(table, placing, times), choices.likelihood)
     flat = [name for name in candidates if table.kind(name) == "number" and roles.is_flat(table, name)]
     values = tuple(name for name in candidates if name not in flat)
@@ -215,7 +223,8 @@ def _without_yes_or_no(table: Table, names: tuple[str, ...], likelihood: str | N
 
 def _measurements(table: Table, placing: tuple[str, ...], times: pd.Series | None = None) -> tuple[str, ...]:
     """The numbers that are not times, places, identifiers or the results of an earlier fit."""
-    earlier = _RESULTS if set(table.frame.columns) >= _RESULTS else set()
+    names = set(table.frame.columns)
+    earlier = set(filter(_RESULT.fullmatch, map(str, names))) if names >= {"table", "confidence"} else set()
     taken = {*placing, *earlier, *table.faulty_dates}
     numbers = [n for n in table.frame.columns if n not in taken and table.kind(n) in ("number", "faulty")]
     return tuple(

@@ -32,24 +32,30 @@ def choose_likelihood(table: Table, values: tuple[str, ...], asked: str | None) 
     x = table.frame[list(values)].to_numpy(float)
     name = asked or suggest(x)
     _check_support(table, values, x, name)
+    notes = missing_values(table.only(values))
     missing = np.isnan(x)
-    empty = missing.all(axis=1)
-    partial = missing.any(axis=1) & ~empty
-    notes = []
-    if empty.any():
-        where = f"{counted(empty.sum(), 'row')} ({on_lines(table.lines_of(empty))})"
-        notes.append(f"Values are missing in {where}. They are kept as unobserved, and seated by distance.")
-    if partial.any():
-        where = f"{counted(partial.sum(), 'row')} ({on_lines(table.lines_of(partial))})"
-        notes.append(f"Some values are missing in {where}. Their other values still count.")
+    if np.any(missing.any(axis=1) & ~missing.all(axis=1)):
         if name in _COLUMN_BY_COLUMN:
             name = _COLUMN_BY_COLUMN[name]
             notes[-1] += f" So the likelihood is the {name} one, which takes each column on its own."
         elif not LIKELIHOODS[name].takes_missing_cells:
-            raise ValueError(
-                f"Some values are missing in {where}, and the {name} likelihood needs whole rows"
-            )
+            raise ValueError(f"{notes[-1].partition('. ')[0]}, and the {name} likelihood needs whole rows")
     return name, notes
+
+
+def missing_values(values: Table) -> list[str]:
+    """Notes on the rows that lack all of these columns, and then on those that lack some."""
+    missing = values.frame.isna().to_numpy()
+    empty = missing.all(axis=1)
+    notes = {
+        "Values are missing in {}. They are kept as unobserved, and seated by distance.": empty,
+        "Some values are missing in {}. Their other values still count.": missing.any(axis=1) & ~empty,
+    }
+    return [
+        note.format(f"{counted(rows.sum(), 'row')} ({on_lines(values.lines_of(rows))})")
+        for note, rows in notes.items()
+        if rows.any()
+    ]
 
 
 def _check_support(table: Table, values: tuple[str, ...], x: np.ndarray, name: str) -> None:

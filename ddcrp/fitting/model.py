@@ -1,6 +1,7 @@
 """A table and a user's choices, as a prior, a likelihood and data."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -14,7 +15,7 @@ from ddcrp.fitting.cautions import cautions
 from ddcrp.fitting.choices import LIKELIHOODS, Choices
 from ddcrp.fitting.columns import Columns, check_columns, choose_columns
 from ddcrp.fitting.distance import check_pairs, choose_decay, make_distance, positions, unit_of
-from ddcrp.fitting.likelihood import choose_likelihood
+from ddcrp.fitting.likelihood import choose_likelihood, missing_values
 from ddcrp.likelihoods import Likelihood
 from ddcrp.prior import Prior
 from ddcrp.weights import RunningWeights
@@ -55,6 +56,8 @@ class Model:
         Those of the notes that are about missing values and places.
     unused : dict of str to pandas.Series
         The file's other columns as they were typed, to be handed back with the results.
+    table_notes : tuple of str
+        The notes that are about the table, and hold whatever model is fitted.
     """
 
     prior: Prior
@@ -69,6 +72,7 @@ class Model:
     notes: tuple[str, ...]
     missing_notes: tuple[str, ...]
     unused: dict[str, pd.Series] = field(default_factory=dict)
+    table_notes: tuple[str, ...] = ()
 
     @property
     def learning(self) -> dict[str, Any]:
@@ -138,8 +142,9 @@ def build_model(
     edges: np.ndarray | None = None,
     *,
     most_pairs: float = np.inf,
+    without: Sequence[str] = (),
 ) -> Model:
-    """Choose a prior and a likelihood for a table.
+    """Build the mixture for a table: a decay over its distances, and a likelihood that suits its values.
 
     Parameters
     ----------
@@ -150,6 +155,8 @@ def build_model(
         Pairs of row numbers. The distance is then hops along them, unless ``choices`` names another.
     most_pairs : float, optional
         A decay that reaches more pairs of rows than this is refused, before they are stored.
+    without : sequence of str, optional
+        Columns that are not to be taken for values.
 
     Returns
     -------
@@ -161,7 +168,7 @@ def build_model(
         If the table cannot be fitted. The message is written for the user.
     """
     choices = choices or Choices()
-    columns = choose_columns(table, choices, edges)
+    columns = choose_columns(table, choices, edges, without=without)
     check_columns(table, columns)
     places, place_notes = positions(table, columns)
     kept, kept_notes = _placed_rows(table, columns, places)
@@ -193,6 +200,7 @@ def build_model(
         ),
         missing_notes=(*kept_notes, *value_notes),
         unused=_unused(table, columns),
+        table_notes=(*columns.notes, *place_notes, *kept_notes, *missing_values(table.only(columns.values))),
     )
 
 

@@ -6,6 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import rel_entr
 
+from ddcrp.files.errors import counted, listed, quoted
+from ddcrp.fitting.model import Model
+
+_MOST_COLUMNS = 6
+
 
 def telling_words(
     counts: np.ndarray, labels: np.ndarray, words: Sequence[str], most: int = 5
@@ -33,3 +38,19 @@ def telling_words(
     own = totals / np.maximum(totals.sum(axis=1, keepdims=True), 1)
     scores = rel_entr(own, totals.sum(axis=0) / max(totals.sum(), 1))
     return [[words[k] for k in np.argsort(-row, kind="stable")[:most] if row[k] > 0] for row in scores]
+
+
+def tables_found(labels: np.ndarray) -> str:
+    sizes = sorted(np.bincount(labels).tolist(), reverse=True)
+    return f"Found {counted(len(sizes), 'table')}, of {listed(sizes, 10)} rows"
+
+
+def telling_columns(model: Model, labels: np.ndarray) -> list[str]:
+    """A sentence on the columns that the tables differ in most, if there are several of each."""
+    if model.x.shape[1] < 2 or not labels.any():
+        return []
+    values = pd.DataFrame(model.x, columns=list(model.columns.values))
+    within = values - values.groupby(labels).transform("mean")
+    shares = (1 - within.var() / values.var()).dropna().nlargest(_MOST_COLUMNS)
+    parts = [f"{quoted(name)} {share:.0%}" for name, share in shares.items()]
+    return [f"The share of each column's variance that lies between tables: {', '.join(parts)}."]

@@ -10,7 +10,13 @@ from ddcrp.files.table import Table
 from ddcrp.fitting.model import Model
 
 
-def results_table(table: Table, model: Model, labels: np.ndarray, confidence: np.ndarray) -> pd.DataFrame:
+def results_table(
+    table: Table,
+    model: Model,
+    labels: np.ndarray,
+    confidence: np.ndarray,
+    others: Mapping[str, np.ndarray] | None = None,
+) -> pd.DataFrame:
     """Put each row's table and confidence beside it.
 
     Parameters
@@ -20,6 +26,8 @@ def results_table(table: Table, model: Model, labels: np.ndarray, confidence: np
         The model that was built from ``table``.
     labels, confidence : numpy.ndarray, shape (N,)
         One value for each customer.
+    others : mapping of str to numpy.ndarray, optional
+        More such columns, to follow those two.
 
     Returns
     -------
@@ -27,7 +35,8 @@ def results_table(table: Table, model: Model, labels: np.ndarray, confidence: np
         As from `with_columns`, with the new columns ``table`` and ``confidence``.
     """
     # Shares of draws often lie exactly on a tie, which the order of a sum must not decide.
-    return with_columns(table, model, {"table": labels, "confidence": np.round(np.round(confidence, 10), 4)})
+    rounded = np.round(np.round(confidence, 10), 4)
+    return with_columns(table, model, {"table": labels, "confidence": rounded, **(others or {})})
 
 
 def with_columns(table: Table, model: Model, columns: Mapping[str, np.ndarray]) -> pd.DataFrame:

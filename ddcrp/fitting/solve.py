@@ -1,13 +1,22 @@
 """Running a model to the end, and saying what was found."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
 
 import ddcrp
 from ddcrp._runtime import checks
-from ddcrp.files.errors import counted, listed
+from ddcrp.files.errors import counted
 from ddcrp.fitting.model import Model
+from ddcrp.fitting.profiles import tables_found, telling_columns
+from ddcrp.fitting.series.choice import Series
+from ddcrp.fitting.series.words import findings
+from ddcrp.summaries import Result
+
+# Past this many cells, the check of fit makes half as many replicates.
+_MANY_CELLS = 10_000
 
 
 class Answer(NamedTuple):
@@ -21,11 +30,14 @@ class Answer(NamedTuple):
         Each customer's mean probability of sitting with the others at that table.
     summary : list of str
         A few sentences about the run.
+    columns : mapping of str to numpy.ndarray, shape (N,)
+        Whatever else is known of each customer, such as ``change_probability``.
     """
 
     labels: np.ndarray
     confidence: np.ndarray
     summary: list[str]
+    columns: Mapping[str, np.ndarray] = MappingProxyType({})
 
 
 def solve(model: Model, method: str = "gibbs", *, draws: int = 1000, seed: int | None = None) -> Answer:
@@ -54,9 +66,42 @@ def solve(model: Model, method: str = "gibbs", *, draws: int = 1000, seed: int |
         climb = f"The ELBO {ending} at {fit.elbo[-1]:.2f} after {counted(len(fit.elbo), 'iteration')}."
         lines = [_held(fixed), climb]
     labels = fit.point_estimate()
-    sizes = sorted(np.bincount(labels).tolist(), reverse=True)
-    found = f"Found {counted(len(sizes), 'table')}, of {listed(sizes, 10)} rows."
-    return Answer(labels, fit.confidence(), [found, *lines])
+    found = f"{tables_found(labels)}."
+    return Answer(
+        labels, fit.confidence(), [found, *lines, *telling_columns(model, labels), _check(fit, model, seed)]
+    )
+
+
+def solve_series(series: Series, model: Model, times: np.ndarray, seed: int | None) -> Answer:
+    """Sum up a series, whose posterior is known already."""
+    result = series.result
+    columns = {
+        "change_probability": result.change_probability().round(4),
+        "flagged": series.flagged.astype(int),
+    }
+    if not isinstance(series.likelihood, ddcrp.likelihoods.Categorical):
+        fitted = series.fitted()
+        for k, name in enumerate(series.names):
+            stem = "fitted" if len(model.columns.values) == 1 else f"fitted_{name}"
+            for ending, part in zip(("", "_low", "_high"), fitted, strict=True):
+                columns[stem + ending] = _rounded(part[:, k], np.median(fitted.high[:, k] - fitted.low[:, k]))
+    exact = "The posterior is exact, so there are no chains to converge."
+    if not result.complete:
+        exact = "The posterior is exact, but for unlikely starts that were dropped to bound the work."
+    summary = [*findings(series, model, times), exact, _check(result, model, seed)]
+    return Answer(series.labels, result.confidence(series.runs), summary, columns)
+
+
+def _rounded(values: np.ndarray, width: float) -> np.ndarray:
+    """To about a thousandth of an interval's width."""
+    return values.round(3 - int(np.log10(width))) if 0 < width < np.inf else values
+
+
+def _check(result: Result, model: Model, seed: int | None) -> str:
+    try:
+        return result.check_fit(100 if model.x.size > _MANY_CELLS else 200, seed).verdict
+    except TypeError as error:  # A user's own likelihood need not make replicates.
+        return f"The fit was not checked: {error}."
 
 
 def _learned(model: Model, alpha: np.ndarray, parameter: np.ndarray) -> list[str]:

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 SUBJECTS = [
-    *("sweep", "mixing", "scaling", "features", "startup", "exact", "variational", "files"),
+    *("sweep", "mixing", "scaling", "features", "startup", "exact", "variational", "files", "series"),
     *("player", "inference_scenes", "workbench", "room"),
 ]
 

@@ -46,7 +46,7 @@ def fit(tmp_path, capsys):
 @pytest.mark.parametrize("flags", [[], ["--method", "variational"]])
 def test_the_nile_changes_in_1899(fit, flags):
     run = fit(DATA / "nile.csv", *flags)
-    assert list(run.frame.columns) == ["year", "volume", "table", "confidence"]
+    assert list(run.frame.columns[:4]) == ["year", "volume", "table", "confidence"]
     assert summaries.adjusted_rand_index(run.frame["table"], datasets.nile().truth) >= 0.9
     assert run.frame["confidence"].between(0, 1).all()
     assert "time in 'year'" in run.err
@@ -182,3 +182,28 @@ def test_the_report_holds_no_python(fit, flags):
     run = fit(SAME["clean.csv"], "--likelihood", "diagonal", "--draws", 5, *flags)
     assert run.status == 0
     assert not re.search(r"\w=|\w_\w|[a-z][A-Z]|\w\(", run.err)
+
+
+def test_the_default_says_what_it_chose_and_found(fit):
+    run = fit(DATA / "nile.csv")
+    assert list(run.frame.columns[4:]) == [
+        "change_probability",
+        "flagged",
+        "fitted",
+        "fitted_low",
+        "fitted_high",
+    ]
+    for words in (
+        "each have a level",
+        "Why: ",
+        "From 1899: 'volume' goes from 1,100 to 850",
+        "describes the data",
+    ):
+        assert words in run.err
+    assert fit(DATA / "nile.csv", "--seed", 5).out == run.out
+
+
+def test_the_options_of_a_series_reach_the_model(fit):
+    flags = "--trend line --season 10 --correlation 0.3 --log --no-flag --no-recurring --by none"
+    said = fit(DATA / "nile.csv", *flags.split()).err
+    assert "straight trend in the logarithms, with noise correlated at 0.3 and a shared season of 10" in said

@@ -1,0 +1,268 @@
+"""The choice among models. This is what ``ddcrp fit`` does between reading a table and writing it back."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ddcrp import likelihoods, partitions
+from ddcrp.distances import Time
+from ddcrp.files.errors import counted, listed, quoted
+from ddcrp.files.table import Table
+from ddcrp.fitting.choices import Choices
+from ddcrp.fitting.distance import make_distance
+from ddcrp.fitting.entities import entity_columns, entity_rows
+from ddcrp.fitting.model import Model, build_model
+from ddcrp.fitting.results import results_table
+from ddcrp.fitting.series import words
+from ddcrp.fitting.series.choice import Series, choose_series
+from ddcrp.fitting.solve import Answer, solve, solve_series
+from ddcrp.fitting.structure import idle_columns
+from ddcrp.prior import Prior
+
+# With fewer rows, the noise cannot be told from the changes. With more columns, the search is too slow.
+_FEWEST_ROWS = 10
+_MOST_COLUMNS = 50
+_MOST_ENTITIES_DESCRIBED = 12
+
+
+class Part(NamedTuple):
+    """One entity, or the whole table, with the model that was chosen for it.
+
+    Attributes
+    ----------
+    name : str
+        The entity's, or "" for the whole table.
+    rows : numpy.ndarray of int
+        Which of the plan's customers it holds.
+    model : Model
+        Its values, times or places, and the mixture for them.
+    series : Series or None
+        The series model, if that was chosen over the mixture.
+    description : list of str
+        What was chosen, and why.
+    """
+
+    name: str
+    rows: np.ndarray
+    model: Model
+    series: Series | None
+    description: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """The models chosen for a table, as `choose_model` returns them.
+
+    Attributes
+    ----------
+    table : files.Table
+    model : Model
+        The columns, and the rows that are customers, for the whole table.
+    by : tuple of str
+        The columns that name entities, if there are any.
+    parts : list of Part
+    method : {"gibbs", "variational"}
+        How mixtures are to be fitted.
+    """
+
+    table: Table
+    model: Model
+    by: tuple[str, ...]
+    parts: list[Part]
+    method: str
+
+    def describe(self) -> list[str]:
+        """Say what was chosen, and why.
+
+        Returns
+        -------
+        list of str
+        """
+        distance, values, _ = self.model.describe()
+        has_mixture = any(part.series is None for part in self.parts)
+        notes = self.model.notes if has_mixture else self.model.table_notes
+        if not self.by:
+            return [distance, values, *self.parts[0].description, *notes]
+        by = f"By: {listed(self.by)}. Each of the {len(self.parts):,} is fitted on its own."
+        return [distance, values, by, *self.model.table_notes]
+
+    def solve(self, *, draws: int = 1000, seed: int | None = None) -> Answer:
+        """Fit every part. No two entities share a table.
+
+        Parameters
+        ----------
+        draws : int, default 1000
+            The draws kept from each Gibbs chain. A series needs none.
+        seed : int, optional
+
+        Returns
+        -------
+        Answer
+        """
+        answers = [self._solve(part, draws, seed) for part in self.parts]
+        if not self.by:
+            return answers[0]
+        frames = []
+        tables = 0
+        for part, answer in zip(self.parts, answers, strict=True):
+            columns = {"table": answer.labels + tables, "confidence": answer.confidence, **answer.columns}
+            frame = pd.DataFrame(columns, index=part.rows)
+            # Parts may differ in their columns, and a gap must not turn whole numbers into fractions.
+            frames.append(frame.astype(dict.fromkeys(frame.select_dtypes("integer"), "Int64")))
+            tables += answer.labels.max() + 1
+        whole = pd.concat(frames).sort_index()
+        labels = partitions.canonical(whole.pop("table").to_numpy(int))
+        confidence = whole.pop("confidence").to_numpy()
+        others = {name: column.array for name, column in whole.items()}
+        return Answer(labels, confidence, self._summary(answers), others)
+
+    def results(self, answer: Answer) -> pd.DataFrame:
+        """Put an answer beside the table's rows.
+
+        Parameters
+        ----------
+        answer : Answer
+
+        Returns
+        -------
+        pandas.DataFrame
+            As from `results_table`, followed by the answer's other columns.
+        """
+        return results_table(self.table, self.model, answer.labels, answer.confidence, answer.columns)
+
+    def _solve(self, part: Part, draws: int, seed: int | None) -> Answer:
+        if part.series is not None:
+            return solve_series(part.series, part.model, _times(part.model), seed)
+        if np.isnan(part.model.x).all():
+            return Answer(
+                np.zeros(len(part.rows), dtype=np.int32), np.full(len(part.rows), np.nan), ["No values."]
+            )
+        return solve(part.model, self.method, draws=draws, seed=seed)
+
+    def _summary(self, answers: list[Answer]) -> list[str]:
+        """The entities with more than one table come first, in case there are too many to describe."""
+        pairs = sorted(zip(self.parts, answers, strict=True), key=lambda pair: not pair[1].labels.any())
+        split = [part.name for part, answer in pairs if answer.labels.any()]
+        lines = [
+            f"More than one table in {len(split):,} of {len(pairs):,}{': ' * bool(split)}{listed(split, 12)}."
+        ]
+        for part, answer in pairs[:_MOST_ENTITIES_DESCRIBED]:
+            lines += [
+                f"{quoted(part.name)}:",
+                *(f"  {line}" for line in (*part.description, *answer.summary)),
+            ]
+        if len(pairs) > _MOST_ENTITIES_DESCRIBED:
+            lines.append(f"And {len(pairs) - _MOST_ENTITIES_DESCRIBED:,} more.")
+        return lines
+
+
+def choose_model(table: Table, choices: Choices | None = None, edges: np.ndarray | None = None) -> Plan:
+    """Choose the model that the data support, wherever the user has not.
+
+    Rows in time order get a series model, unless a mixture that ignores their order has more evidence.
+    `build_model` always gives the mixture.
+
+    Parameters
+    ----------
+    table : files.Table
+    choices : Choices, optional
+    edges : numpy.ndarray, shape (E, 2), optional
+        Pairs of row numbers. The distance is then hops along them, unless ``choices`` names another.
+
+    Returns
+    -------
+    Plan
+
+    Raises
+    ------
+    ValueError
+        If the table cannot be fitted. The message is written for the user.
+    """
+    choices = choices or Choices()
+    by = tuple(map(table.find, choices.by or ()))
+    model = build_model(table, choices, edges, without=by)
+    if choices.by is None and not choices.wants_mixture and (by := entity_columns(table, model)):
+        model = build_model(table, choices, edges, without=by)
+    if model.columns.kind not in ("time", "order") and not choices.values and not choices.wants_mixture:
+        model = _without_idle_columns(table, model, choices, edges, by)
+    method = choices.method or "gibbs"
+    if choices.log:
+        _check_logarithms(model)
+    if method == "variational":
+        model.check_variational()
+    if not by:
+        return Plan(table, model, by, [_choose_part("", np.arange(len(model.x)), model, choices)], method)
+    if model.columns.kind == "graph":
+        raise ValueError("A network cannot be fitted entity by entity. Leave out by")
+    entities = entity_rows(table, model, by).items()
+    parts = [_choose_part(name, rows, _only(model, rows, choices), choices) for name, rows in entities]
+    return Plan(table, model, by, parts, method)
+
+
+def _choose_part(name: str, rows: np.ndarray, model: Model, choices: Choices) -> Part:
+    if model.columns.kind not in ("time", "order"):
+        return _choose_for_places(name, rows, model, choices)
+    mixture = Part(name, rows, model, None, model.describe()[2:])
+    if choices.wants_mixture or np.isnan(model.x).all():
+        return mixture
+    if not choices.wants_series and (obstacle := _obstacle(model, is_entity=bool(name))):
+        return mixture._replace(description=[*mixture.description, f"Why: {obstacle}."])
+    series = choose_series(model, _times(model), choices)
+    if series.lead < 0:
+        why = f"Why: clusters that ignore the order beat every series by {-series.lead:,.0f} in log evidence."
+        return mixture._replace(description=[*mixture.description, why])
+    return Part(name, rows, model, series, words.describe(series))
+
+
+def _choose_for_places(name: str, rows: np.ndarray, model: Model, choices: Choices) -> Part:
+    """The model for places and networks."""
+    if choices.wants_series:
+        raise ValueError("A series model needs a time, but the distance is between places")
+    return Part(name, rows, model, None, model.describe()[2:])
+
+
+def _obstacle(model: Model, is_entity: bool) -> str:
+    """Why no series model is tried, or ""."""
+    if isinstance(model.likelihood, likelihoods.Multinomial):
+        return "the values look like counts of words"
+    if model.x.shape[1] > _MOST_COLUMNS:
+        return f"a series model is tried on up to {_MOST_COLUMNS} columns"
+    observed = int(np.sum(~np.isnan(model.x).all(axis=1)))
+    if observed < _FEWEST_ROWS and not is_entity:
+        return f"{counted(observed, 'row')} cannot show a trend or the size of the noise"
+    return ""
+
+
+def _check_logarithms(model: Model) -> None:
+    for name, column in zip(model.columns.values, model.x.T, strict=True):
+        if np.any(column < 0):
+            raise ValueError(f"Column {quoted(name)} has negative values, which have no logarithm")
+
+
+def _times(model: Model) -> np.ndarray:
+    return Time(model.places.iloc[:, 0]).times
+
+
+def _only(model: Model, rows: np.ndarray, choices: Choices) -> Model:
+    """The same model, for some of its customers."""
+    places = model.places.iloc[rows].reset_index(drop=True)
+    distance = make_distance(model.columns.kind, places, None, choices.two_way)
+    prior = Prior(distance, model.prior.decay or np.ones_like, model.prior.alpha)
+    kept = np.zeros_like(model.kept)
+    kept[np.flatnonzero(model.kept)[rows]] = True
+    return replace(model, prior=prior, x=model.x[rows], places=places, kept=kept)
+
+
+def _without_idle_columns(
+    table: Table, model: Model, choices: Choices, edges: np.ndarray | None, by: tuple[str, ...]
+) -> Model:
+    if model.prior.distance is None or isinstance(model.likelihood, likelihoods.Multinomial):
+        return model
+    idle = [model.columns.values[k] for k in idle_columns(model.prior.distance, model.x)]
+    if not idle:
+        return model
+    model = build_model(table, choices, edges, without=(*by, *idle))
+    note = f"Left out, since neighbours are no more alike in them than strangers: {listed(idle)}."
+    return replace(model, notes=(note, *model.notes), table_notes=(note, *model.table_notes))

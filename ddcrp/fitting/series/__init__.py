@@ -1,0 +1,1 @@
+"""The choice of a model for rows in time order. `docs/series.md` gives the rules and their reasons."""

@@ -1,0 +1,195 @@
+"""Seasons and growth curves, proposed by least squares. The evidence then decides whether they stay."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ddcrp import likelihoods
+from ddcrp.arrays import Floats, Ints
+from ddcrp.fitting.series.steps import without_jumps
+from ddcrp.likelihoods.innovations import innovations
+
+_FEWEST_CYCLES = 2.5
+_HARMONICS = (1, 2, 3, 6, 12)
+# A day within a week, for instance.
+_MOST_SEASONS = 2
+
+
+class Season(NamedTuple):
+    """Patterns that repeat, and a guess at the correlation of the noise around them."""
+
+    periods: tuple[float, ...]
+    waves: Floats
+    correlation: float
+
+    @property
+    def price(self) -> float:
+        """Schwarz's penalty for the waves' coefficients, and twice as much for each period."""
+        return float((self.waves.shape[1] / 2 + len(self.periods)) * np.log(len(self.waves)))
+
+    def pattern(self, column: Floats, steps: Floats, correlation: float) -> Floats:
+        """The waves' part in a fit of a line and the waves, with noise of this correlation."""
+        design = np.column_stack((np.ones(len(steps)), steps / max(steps[-1], 1), self.waves))
+        rows = innovations(column[:, None], design[:, None], steps, np.array([correlation]), 1.0, None)
+        seen = rows.seen[:, 0]
+        root = np.sqrt(rows.precision[seen])
+        coefficients, _ = least_squares(rows.design[seen, 0] * root, (rows.target[seen] * root)[:, 0])
+        return self.waves @ coefficients[2:]
+
+
+def least_squares(design: Floats, target: Floats) -> tuple[Floats, float]:
+    """The coefficients, and the sum of the squared residuals."""
+    coefficients = np.linalg.lstsq(design.T @ design, design.T @ target, rcond=1e-12)[0].astype(float)
+    return coefficients, max(float(np.sum((target - design @ coefficients) ** 2)), np.finfo(float).tiny)
+
+
+def smoothed_of_jumps(column: Floats) -> Floats:
+    """The column from 0 on, with its huge steps and far values cut down."""
+    seen = ~np.isnan(column)
+    tamed = np.full(len(column), np.nan)
+    tamed[seen] = np.concatenate(([0], np.cumsum(without_jumps(column[seen]))))
+    return tamed
+
+
+def find_season(column: Floats, steps: Floats, period: float | None) -> Season | None:
+    """The seasons that pay for their parameters, or the best pattern for a period that is given."""
+    seen = ~np.isnan(column)
+    if period == 0 or seen.sum() < 8 or steps[-1] == 0:
+        return None
+    values = smoothed_of_jumps(column)[seen]
+    if not np.ptp(values):
+        return None
+    values = (values - values.mean()) / values.std()
+    times = steps[seen]
+    found = None
+    for _ in range(1 if period else _MOST_SEASONS):
+        search = _Search(values, times)
+        periods = [period] if period else search.likely_periods()
+        options = [(p, h) for p in periods for h in _harmonics(p, len(values))]
+        if not options:
+            break
+        # Any multiple of a period fits too, so the longer must do clearly better.
+        chosen, harmonics = max(options, key=lambda option: search.gain(*option) - 4 * np.log(option[0]))
+        # The evidence will judge the seasons together, so a second one must be beyond doubt.
+        needed = 0 if found is None else 2 * np.log(len(values))
+        if not period and search.gain(chosen, harmonics) < needed:
+            break
+        waves = _waves(steps, chosen, harmonics)
+        correlation = float(np.clip(search.fit(chosen, harmonics)[0][2], 0, 1))
+        if found is None:
+            found = Season((chosen,), waves, correlation)
+        else:
+            found = Season((*found.periods, chosen), np.hstack((found.waves, waves)), correlation)
+        values = values - Season((), waves[seen], 0).pattern(values, times, correlation)
+    return found
+
+
+def retimed(season: Season, column: Floats, steps: Floats, labels: Ints) -> tuple[Season, Floats] | None:
+    """A better period, with its pattern, if there is one once each table has a level of its own.
+
+    A step pulls a long period aside, and the waves' drift is then mistaken for more steps.
+    """
+    seen = ~np.isnan(column)
+    if len(season.periods) > 1 or not labels.any():
+        return None
+    (period,) = season.periods
+    harmonics = (season.waves.shape[1] + 1) // 2
+
+    def fit(period: float) -> tuple[Floats, float]:
+        terms = np.column_stack(
+            (steps / steps[-1], _waves(steps, period, harmonics), column / np.nanstd(column))
+        )
+        centred = _within(terms[seen], labels[seen])
+        return least_squares(centred[:, :-1], centred[:, -1])
+
+    better = 1 / _lowest(lambda frequency: fit(1 / frequency)[1], 1 / period, 0.3 / steps[-1], rounds=4)
+    coefficients, misfit = fit(better)
+    if seen.sum() * np.log(fit(period)[1] / misfit) < np.log(seen.sum()):
+        return None
+    waves = _waves(steps, better, harmonics)
+    return Season((better,), waves, season.correlation), waves @ coefficients[1:] * np.nanstd(column)
+
+
+def growth_curve(column: Floats, steps: Floats, labels: Ints) -> Floats | None:
+    """The exponential in time that best fits the column, given a level a table, if it beats a line."""
+    seen = ~np.isnan(column)
+    target = _within(column[seen, None], labels[seen])[:, 0]
+    if len(target) < 8 or not target.any() or steps[-1] == 0:
+        return None
+    times = steps / steps[-1]
+
+    def misfit(shape: Floats) -> float:
+        return least_squares(_within(shape[seen, None], labels[seen]), target)[1]
+
+    rate = _lowest(lambda rate: misfit(np.exp(rate * times)), 0.01, 10.0, rounds=7)
+    curve = np.exp(rate * times)
+    gain = len(target) / 2 * np.log(misfit(times) / misfit(curve))
+    return curve if gain > np.log(len(target)) else None
+
+
+def _within(columns: Floats, labels: Ints) -> Floats:
+    """Columns ``(N, P)`` less each table's means, and scaled to at most 1."""
+    seats = sparse.csr_array((np.ones(len(labels)), (labels, np.arange(len(labels)))))
+    centred = columns - (seats @ columns / np.maximum(np.bincount(labels), 1)[:, None])[labels]
+    return centred / (np.abs(centred).max() or 1)
+
+
+def _lowest(function: Callable[[float], float], centre: float, reach: float, rounds: int) -> float:
+    """A minimum near ``centre``, from ever finer grids."""
+    for _ in range(rounds):
+        centre = min(centre + reach * np.linspace(-1, 1, 7), key=function)
+        reach /= 3
+    return float(centre)
+
+
+def _waves(times: Floats, period: float, harmonics: int) -> Floats:
+    waves = likelihoods.season(times, period, harmonics)
+    return waves[:, waves.any(axis=0)]
+
+
+def _harmonics(period: float, rows: int) -> list[int]:
+    most = max(1, min(int(period / 2), rows // 6))
+    return sorted({min(harmonics, most) for harmonics in _HARMONICS})
+
+
+class _Search:
+    """Judges a period by how much its waves help to predict each value from the one before and a line."""
+
+    def __init__(self, values: Floats, times: Floats) -> None:
+        self.values = values
+        self.times = times
+        self.span = max(times[-1] - times[0], 1.0)
+        self.plain = np.column_stack((np.ones(len(times) - 1), times[1:] / self.span, values[:-1]))
+        self.plain_misfit = least_squares(self.plain, values[1:])[1]
+
+    def fit(self, period: float, harmonics: int) -> tuple[Floats, float]:
+        design = np.hstack((self.plain, _waves(self.times[1:], period, harmonics)))
+        return least_squares(design, self.values[1:])
+
+    def gain(self, period: float, harmonics: int) -> float:
+        n = len(self.values)
+        # A whole period is the likelier by far, and has one number less to fit.
+        price = (min(harmonics, (period - 1) / 2) + (0.5 if period % 1 == 0 else 1)) * np.log(n)
+        return float(n / 2 * np.log(self.plain_misfit / self.fit(period, harmonics)[1]) - price)
+
+    def likely_periods(self) -> list[float]:
+        """The spectrum's highest peak with its multiples, and the lag at which values are most alike."""
+        grid = self.times[0] + np.arange(min(int(self.span) + 1, 4 * len(self.times)))
+        even = np.interp(grid, self.times, self.values)
+        if len(even) < 8:
+            return []
+        design = np.column_stack((np.ones(len(even) - 1), grid[1:] / self.span, even[:-1]))
+        news = even[1:] - design @ least_squares(design, even[1:])[0]
+        size = 8 * len(news)
+        power = np.abs(np.fft.rfft(news, size)) ** 2
+        longest = len(even) / _FEWEST_CYCLES
+        slowest = int(np.ceil(size / longest))
+        frequency = float(slowest + power[slowest:].argmax()) / size
+        frequency = _lowest(lambda f: self.fit(1 / f, 1)[1], frequency, 0.25 / len(even), rounds=3)
+        lag = 2 + np.fft.irfft(power)[2 : int(longest) + 1].argmax()
+        periods = {float(lag)}
+        for period in np.array([1, 2, 3]) / min(frequency, 0.5):
+            periods |= {float(period), float(round(period))}
+        return sorted(period for period in periods if period <= longest)
