@@ -150,9 +150,9 @@ class Likelihood(ABC):
         -------
         ndarray, shape (K, S)
         """
-        raise TypeError(
+        raise ValueError(
             f"the variational method needs {type(self).__name__}.expected_natural, the gradient of "
-            "its log_marginal. Define it, or use gibbs or exact."
+            "its log marginal. Define it, or use Gibbs sampling."
         )
 
     def fitted(self, seating: Seating, tail: float) -> Fitted:

@@ -14,6 +14,13 @@ from ddcrp.arrays import FloatRows, Floats
 
 Formula = Callable[[Floats, Floats], float]
 
+# The formulas in these files are cached on disk, are not checked at each use, and cannot allocate arrays.
+# A family in any other file, even in this folder, is treated as a user's.
+_BUILT_IN = (
+    *("base", "bernoulli", "categorical", "diagonal", "gaussian", "known_variance"),
+    *("multinomial", "negative_binomial", "poisson", "regression"),
+)
+
 
 @struct
 class Marginal(Struct):
@@ -24,7 +31,7 @@ class Marginal(Struct):
 
 
 def is_built_in(function: Callable[..., Any]) -> bool:
-    return (getattr(function, "__module__", None) or "").startswith("ddcrp.")
+    return getattr(function, "__module__", None) in {f"ddcrp.likelihoods.{name}" for name in _BUILT_IN}
 
 
 def compile_formula(formula: Formula) -> Any:

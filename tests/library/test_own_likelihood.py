@@ -67,7 +67,7 @@ def test_it_works_under_every_method():
 
 
 def test_the_variational_part_is_optional():
-    with pytest.raises(TypeError, match=r"the variational method needs Waits\.expected_natural"):
+    with pytest.raises(ValueError, match=r"the variational method needs Waits\.expected_natural"):
         ddcrp.variational(PRIOR, Waits(), WAITS)
 
 
@@ -114,6 +114,13 @@ def test_a_mistake_gets_a_sentence_before_sampling(message):
     mistaken = type("Mistaken", (Waits,), MISTAKES[message])
     with pytest.raises((ValueError, TypeError), match=message):
         ddcrp.Sampler(PRIOR, mistaken(), WAITS)
+
+
+def test_a_family_is_still_checked_once_it_is_moved_into_the_package():
+    formula = lambda statistics, parameters: statistics[2]  # noqa: E731
+    formula.__module__ = "ddcrp.likelihoods.waits"
+    with pytest.raises(ValueError, match="failed on a table of 2 statistics"):
+        type("Moved", (Waits,), _formula(formula))().bind(WAITS)
 
 
 FAMILY = """

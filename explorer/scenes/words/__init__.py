@@ -25,7 +25,8 @@ from explorer.view.settings import Integer, SceneSettings, Toggle
 from explorer.view.theme import MUTED
 from explorer.view.wording import fixed, number
 
-COLOURS = {"exponential": 0, "window": 1, "logistic": 2}  # Those of tables, for their shapes.
+# Each decay takes a table's colour, for the sake of its shape. The default decay has the first.
+COLOURS = {word: colour for colour, word in enumerate(dict.fromkeys(["exponential", *DECAYS]))}
 
 
 class Settings(SceneSettings):
