@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 MAX_R_HAT = 1.05
 MIN_ESS = 100
 MIN_DRAWS = 4
+# The three ways to deal four chains into two pairs.
+_HALVES = np.array([[1, 1, -1, -1], [1, -1, 1, -1], [1, -1, -1, 1]]) / 4
 
 # A verdict is printed, so it keeps to ASCII, which every terminal and file can encode.
 _IN_WORDS = {
@@ -80,6 +82,27 @@ def autocorrelation(trace: Any) -> Floats:
     values = _rounded(trace)
     with np.errstate(all="ignore"):
         return np.where(np.ptp(values, axis=1)[:, None] > 0, _arviz().autocorr(values), np.nan)
+
+
+def monte_carlo_error(estimates: Any) -> float:
+    """The mean absolute error in the average of four chains' estimates, such as their co-clusterings.
+
+    Half the difference between two pairs of chains varies as much as the average of all four does.
+
+    Parameters
+    ----------
+    estimates : (4, ...) array_like
+        What each chain gives on its own.
+
+    Returns
+    -------
+    float
+        The mean over every entry, and over the three ways to pair the chains.
+    """
+    values = np.asarray(estimates, dtype=float)
+    if values.shape[:1] != (4,):
+        raise ValueError(f"estimates must come from four chains, but its shape is {values.shape}")
+    return float(np.abs(np.tensordot(_HALVES, values, axes=1)).mean())
 
 
 def _arviz() -> Any:

@@ -11,13 +11,13 @@ import pandas as pd
 import pytest
 from scipy.stats import binom
 
-from ddcrp import files
+from ddcrp import diagnostics, files
 from explorer.scenes.workbench import Settings, limits, methods, study, view
 from explorer.scenes.workbench.pictures import maps
 from explorer.scenes.workbench.pictures.hues import bold_colours
 from explorer.scenes.workbench.presets import FINDINGS, PRESETS
 from explorer.scenes.workbench.source import Source
-from explorer.scenes.workbench.tabs.shuffle_verdict import Fitted, noise_of, verdict
+from explorer.scenes.workbench.tabs.shuffle_verdict import Fitted, verdict
 from explorer.scenes.workbench.upload import Upload
 from explorer.session.exports import panels_of
 from explorer.session.payload import pack
@@ -199,7 +199,7 @@ def test_noise_is_seldom_taken_for_a_change_and_a_change_is_found():
     def fitted(chance, converged=True):
         chains = np.ones((4, 2, 2))
         chains[:, 0, 1] = chains[:, 1, 0] = rng.binomial(500, chance, 4) / 500
-        return Fitted(np.zeros(2), chains.mean(axis=0), noise_of(chains), converged)
+        return Fitted(np.zeros(2), chains.mean(axis=0), diagnostics.monte_carlo_error(chains), converged)
 
     def share_that_mattered(after):
         said = [verdict("Order", fitted(0.5), fitted(after)) for _ in range(1000)]

@@ -116,3 +116,11 @@ def test_chains_that_disagree_widely_are_not_usable(firsts):
     fit = _stuck_fit(firsts)
     assert not fit.usable
     assert fit.verdict.endswith("Run longer.")
+
+
+def test_the_monte_carlo_error_is_that_of_the_chains_average():
+    estimates = np.random.default_rng(0).normal(5, 2, size=(4, 20_000))
+    # The average of four has a standard deviation of 1, so the mean of 20,000 errors has one of 0.004.
+    assert diagnostics.monte_carlo_error(estimates) == pytest.approx(np.sqrt(2 / np.pi), abs=0.02)
+    with pytest.raises(ValueError, match="four chains"):
+        diagnostics.monte_carlo_error(estimates[:3])

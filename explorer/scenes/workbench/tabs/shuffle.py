@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 import ddcrp
-from ddcrp import files, fitting, summaries
+from ddcrp import diagnostics, files, fitting, summaries
 from explorer.pictures.coclustering import heat_picture
 from explorer.pictures.posterior import COMPUTING
 from explorer.scenes.workbench.limits import check_rows, megabytes_to_fit, sweeps_for
@@ -19,7 +19,7 @@ from explorer.scenes.workbench.progress import heat_order
 from explorer.scenes.workbench.script import rows_code, with_model
 from explorer.scenes.workbench.settings import Settings
 from explorer.scenes.workbench.study import Study, study_key
-from explorer.scenes.workbench.tabs.shuffle_verdict import Fitted, change, noise_of, verdict
+from explorer.scenes.workbench.tabs.shuffle_verdict import Fitted, change, verdict
 from explorer.session.visit import Visit
 from explorer.view import Readout, Timeline
 from explorer.view.controls import Button
@@ -98,7 +98,8 @@ def _fit(study: Study, order: np.ndarray, seed: int) -> Iterator[Fitted | None]:
     fit = sampler.result()
     rows = order[heat_order(study, np.zeros(len(order)))]
     chains = np.array([summaries.coclustering(labels[:, rows]) for labels in fit.labels])
-    yield Fitted(fit.point_estimate()[order], chains.mean(axis=0), noise_of(chains), fit.converged)
+    noise = diagnostics.monte_carlo_error(chains)
+    yield Fitted(fit.point_estimate()[order], chains.mean(axis=0), noise, fit.converged)
 
 
 def _results(study: Study, sides: dict[str, list[Fitted]]) -> pd.DataFrame:

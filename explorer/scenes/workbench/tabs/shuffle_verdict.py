@@ -9,8 +9,6 @@ from explorer.view.wording import number
 # A change counts when it is this many times the noise.
 _CLEAR = 3.0
 _ROUNDING = 1e-9
-# The three ways to deal four chains into two pairs.
-_HALVES = np.array([[1, 1, -1, -1], [1, -1, 1, -1], [1, -1, -1, 1]]) / 4
 
 
 class Fitted(NamedTuple):
@@ -20,14 +18,6 @@ class Fitted(NamedTuple):
     together: np.ndarray
     noise: float
     converged: bool
-
-
-def noise_of(chains: np.ndarray) -> float:
-    """The mean Monte Carlo error in the average of four chains' co-clusterings, ``(4, N, N)``.
-
-    Half the difference between two pairs of chains varies as much as the average of all four does.
-    """
-    return float(np.abs(np.tensordot(_HALVES, chains, axes=1)).mean())
 
 
 def change(before: Fitted, after: Fitted) -> float:
