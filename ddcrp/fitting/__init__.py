@@ -7,7 +7,7 @@ from ddcrp.fitting.plan import Part, Plan, choose_model
 from ddcrp.fitting.profiles import telling_words
 from ddcrp.fitting.results import results_table, with_columns
 from ddcrp.fitting.series.choice import Series
-from ddcrp.fitting.solve import Answer, solve
+from ddcrp.fitting.solve import Answer, solve, sum_up
 
 __all__ = [
     "DECAYS",
@@ -25,6 +25,7 @@ __all__ = [
     "likely_axes",
     "results_table",
     "solve",
+    "sum_up",
     "telling_words",
     "with_columns",
 ]

@@ -1,11 +1,12 @@
 """The choice among models. This is what ``ddcrp fit`` does between reading a table and writing it back."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+import ddcrp
 from ddcrp import likelihoods, partitions
 from ddcrp.distances import Time
 from ddcrp.files.errors import counted, listed, quoted
@@ -17,7 +18,7 @@ from ddcrp.fitting.model import Model, build_model
 from ddcrp.fitting.results import results_table
 from ddcrp.fitting.series import words
 from ddcrp.fitting.series.choice import Series, choose_series
-from ddcrp.fitting.solve import Answer, solve, solve_series
+from ddcrp.fitting.solve import Answer, solve, solve_series, sum_up
 from ddcrp.fitting.structure import idle_columns
 from ddcrp.prior import Prior
 
@@ -50,6 +51,35 @@ class Part(NamedTuple):
     series: Series | None
     description: list[str]
 
+    def sampler(self, **options: Any) -> "ddcrp.Sampler":
+        """Start the chains that `Plan.solve` runs for a part that is no series, to run them bit by bit.
+
+        Parameters
+        ----------
+        **options
+            Passed to `ddcrp.Sampler`: ``warmup``, ``seed`` and so on.
+
+        Returns
+        -------
+        ddcrp.Sampler
+        """
+        model = self.model
+        return ddcrp.Sampler(model.prior, model.likelihood, model.x, **model.learning, **options)
+
+    def answer(self, fit: "ddcrp.Fit", seed: int | None = None) -> Answer:
+        """Sum up the result of `sampler`, as `Plan.solve` would.
+
+        Parameters
+        ----------
+        fit : ddcrp.Fit
+        seed : int, optional
+
+        Returns
+        -------
+        Answer
+        """
+        return sum_up(self.model, fit, seed)
+
 
 @dataclass(frozen=True, eq=False)
 class Plan:
@@ -72,6 +102,11 @@ class Plan:
     by: tuple[str, ...]
     parts: list[Part]
     method: str
+
+    @property
+    def pairs(self) -> int:
+        """How many pairs of rows the plan's priors keep."""
+        return self.model.pairs + sum(part.model.pairs for part in self.parts if self.by)
 
     def describe(self) -> list[str]:
         """Say what was chosen, and why.
@@ -116,7 +151,16 @@ class Plan:
         labels = partitions.canonical(whole.pop("table").to_numpy(int))
         confidence = whole.pop("confidence").to_numpy()
         others = {name: column.array for name, column in whole.items()}
-        return Answer(labels, confidence, self._summary(answers), others)
+        return Answer(
+            labels,
+            confidence,
+            self._summary(answers),
+            others,
+            exact=all(answer.exact for answer in answers),
+            converged=all(answer.converged for answer in answers),
+            usable=all(answer.usable for answer in answers),
+            checks=tuple(check for answer in answers for check in answer.checks),
+        )
 
     def results(self, answer: Answer) -> pd.DataFrame:
         """Put an answer beside the table's rows.
@@ -158,7 +202,15 @@ class Plan:
         return lines
 
 
-def choose_model(table: Table, choices: Choices | None = None, edges: np.ndarray | None = None) -> Plan:
+def choose_model(
+    table: Table,
+    choices: Choices | None = None,
+    edges: np.ndarray | None = None,
+    *,
+    most_pairs: float = np.inf,
+    most_entities: float = np.inf,
+    most_values: float = np.inf,
+) -> Plan:
     """Choose the model that the data support, wherever the user has not.
 
     Rows in time order get a series model, unless a mixture that ignores their order has more evidence.
@@ -170,6 +222,9 @@ def choose_model(table: Table, choices: Choices | None = None, edges: np.ndarray
     choices : Choices, optional
     edges : numpy.ndarray, shape (E, 2), optional
         Pairs of row numbers. The distance is then hops along them, unless ``choices`` names another.
+    most_pairs, most_entities, most_values : float, optional
+        Limits for a shared server, each checked before the work that it bounds: the pairs of rows that a
+        decay reaches, the entities, and the values that a series model is sought for.
 
     Returns
     -------
@@ -182,7 +237,7 @@ def choose_model(table: Table, choices: Choices | None = None, edges: np.ndarray
     """
     choices = choices or Choices()
     by = tuple(map(table.find, choices.by or ()))
-    model = build_model(table, choices, edges, without=by)
+    model = build_model(table, choices, edges, most_pairs=most_pairs, without=by)
     if choices.by is None and not choices.wants_mixture and (by := entity_columns(table, model)):
         model = build_model(table, choices, edges, without=by)
     if model.columns.kind not in ("time", "order") and not choices.values and not choices.wants_mixture:
@@ -192,11 +247,17 @@ def choose_model(table: Table, choices: Choices | None = None, edges: np.ndarray
         _check_logarithms(model)
     if method == "variational":
         model.check_variational()
+    _check_values(model, choices, most_values)
     if not by:
         return Plan(table, model, by, [_choose_part("", np.arange(len(model.x)), model, choices)], method)
     if model.columns.kind == "graph":
         raise ValueError("A network cannot be fitted entity by entity. Leave out by")
     entities = entity_rows(table, model, by).items()
+    if len(entities) > most_entities:
+        raise ValueError(
+            f"There are {len(entities):,} entities in {listed(by)}, and the limit here is {most_entities:,}. "
+            "Pool the rows, or use the command"
+        )
     parts = [_choose_part(name, rows, _only(model, rows, choices), choices) for name, rows in entities]
     return Plan(table, model, by, parts, method)
 
@@ -233,6 +294,16 @@ def _obstacle(model: Model, is_entity: bool) -> str:
     if observed < _FEWEST_ROWS and not is_entity:
         return f"{counted(observed, 'row')} cannot show a trend or the size of the noise"
     return ""
+
+
+def _check_values(model: Model, choices: Choices, most: float) -> None:
+    if model.x.size <= most or model.columns.kind not in ("time", "order") or choices.wants_mixture:
+        return
+    if choices.wants_series or not _obstacle(model, is_entity=False):
+        raise ValueError(
+            f"A series model is limited to {most:,} values here, and the data has {model.x.size:,}. "
+            "Choose the mixture, or use the command"
+        )
 
 
 def _check_logarithms(model: Model) -> None:

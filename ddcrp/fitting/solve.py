@@ -13,7 +13,7 @@ from ddcrp.fitting.model import Model
 from ddcrp.fitting.profiles import tables_found, telling_columns
 from ddcrp.fitting.series.choice import Series
 from ddcrp.fitting.series.words import findings
-from ddcrp.summaries import Result
+from ddcrp.summaries import FitCheck, Result
 
 # Past this many cells, the check of fit makes half as many replicates.
 _MANY_CELLS = 10_000
@@ -32,12 +32,22 @@ class Answer(NamedTuple):
         A few sentences about the run.
     columns : mapping of str to numpy.ndarray, shape (N,)
         Whatever else is known of each customer, such as ``change_probability``.
+    exact : bool
+        Whether the posterior was computed, and not sampled or approximated.
+    converged, usable : bool
+        As for `ddcrp.Fit`. Both are true of an exact answer.
+    checks : tuple of summaries.FitCheck
+        Whether the model describes the data, for each entity that was checked.
     """
 
     labels: np.ndarray
     confidence: np.ndarray
     summary: list[str]
     columns: Mapping[str, np.ndarray] = MappingProxyType({})
+    exact: bool = False
+    converged: bool = True
+    usable: bool = True
+    checks: tuple[FitCheck, ...] = ()
 
 
 def solve(model: Model, method: str = "gibbs", *, draws: int = 1000, seed: int | None = None) -> Answer:
@@ -55,21 +65,40 @@ def solve(model: Model, method: str = "gibbs", *, draws: int = 1000, seed: int |
     -------
     Answer
     """
-    fit: ddcrp.Fit | ddcrp.Approximation
     if checks.choice("method", method, ("gibbs", "variational")) == "gibbs":
-        fit = model.gibbs(draws=draws, seed=seed)
+        return sum_up(model, model.gibbs(draws=draws, seed=seed), seed)
+    fixed = model.for_variational(seed)
+    return sum_up(fixed, ddcrp.variational(fixed.prior, fixed.likelihood, fixed.x, seed=seed), seed)
+
+
+def sum_up(model: Model, fit: "ddcrp.Fit | ddcrp.Approximation", seed: int | None = None) -> Answer:
+    """Say what a fit found, as `solve` does, and check it against the data.
+
+    Parameters
+    ----------
+    model : Model
+    fit : ddcrp.Fit or ddcrp.Approximation
+        A fit of ``model``.
+    seed : int, optional
+        For the check's replicates.
+
+    Returns
+    -------
+    Answer
+    """
+    usable = fit.converged
+    if isinstance(fit, ddcrp.Fit):
+        usable = fit.usable
         lines = [*_learned(model, fit.alpha, fit.decay_parameter), fit.verdict + fit.learned.note]
     else:
-        fixed = model.for_variational(seed)
-        fit = ddcrp.variational(fixed.prior, fixed.likelihood, fixed.x, seed=seed)
         ending = "settled" if fit.converged else "was still rising"
         climb = f"The ELBO {ending} at {fit.elbo[-1]:.2f} after {counted(len(fit.elbo), 'iteration')}."
-        lines = [_held(fixed), climb]
+        lines = [_held(model), climb]
     labels = fit.point_estimate()
     found = f"{tables_found(labels)}."
-    return Answer(
-        labels, fit.confidence(), [found, *lines, *telling_columns(model, labels), _check(fit, model, seed)]
-    )
+    checked, verdict = _check(fit, model, seed)
+    summary = [found, *lines, *telling_columns(model, labels), verdict]
+    return Answer(labels, fit.confidence(), summary, converged=fit.converged, usable=usable, checks=checked)
 
 
 def solve_series(series: Series, model: Model, times: np.ndarray, seed: int | None) -> Answer:
@@ -88,8 +117,9 @@ def solve_series(series: Series, model: Model, times: np.ndarray, seed: int | No
     exact = "The posterior is exact, so there are no chains to converge."
     if not result.complete:
         exact = "The posterior is exact, but for unlikely starts that were dropped to bound the work."
-    summary = [*findings(series, model, times), exact, _check(result, model, seed)]
-    return Answer(series.labels, result.confidence(series.runs), summary, columns)
+    checked, verdict = _check(result, model, seed)
+    summary = [*findings(series, model, times), exact, verdict]
+    return Answer(series.labels, result.confidence(series.runs), summary, columns, exact=True, checks=checked)
 
 
 def _rounded(values: np.ndarray, width: float) -> np.ndarray:
@@ -97,11 +127,13 @@ def _rounded(values: np.ndarray, width: float) -> np.ndarray:
     return values.round(3 - int(np.log10(width))) if 0 < width < np.inf else values
 
 
-def _check(result: Result, model: Model, seed: int | None) -> str:
+def _check(result: Result, model: Model, seed: int | None) -> tuple[tuple[FitCheck, ...], str]:
+    """The check, if one can be made, and a sentence about it."""
     try:
-        return result.check_fit(100 if model.x.size > _MANY_CELLS else 200, seed).verdict
+        check = result.check_fit(100 if model.x.size > _MANY_CELLS else 200, seed)
     except TypeError as error:  # A user's own likelihood need not make replicates.
-        return f"The fit was not checked: {error}."
+        return (), f"The fit was not checked: {error}."
+    return (check,), check.verdict
 
 
 def _learned(model: Model, alpha: np.ndarray, parameter: np.ndarray) -> list[str]:
