@@ -271,6 +271,10 @@ def _choose_part(name: str, rows: np.ndarray, model: Model, choices: Choices) ->
     if not choices.wants_series and (obstacle := _obstacle(model, is_entity=bool(name))):
         return mixture._replace(description=[*mixture.description, f"Why: {obstacle}."])
     series = choose_series(model, _times(model), choices)
+    lists_items = model.columns.kind == "order" and model.x.shape[1] > 1 and not series.follows_order
+    if series.lead >= 0 and lists_items and not choices.wants_series:
+        why = "Why: there are several columns, no time, and nothing to be found in the order of the rows."
+        return mixture._replace(description=[*mixture.description, why])
     if series.lead < 0:
         why = f"Why: clusters that ignore the order beat every series by {-series.lead:,.0f} in log evidence."
         return mixture._replace(description=[*mixture.description, why])

@@ -86,14 +86,16 @@ def test_the_summary_names_the_column_that_carries_a_change():
 
 
 @pytest.mark.parametrize("name", ["penguins", "blobs", "one column"])
-def test_rows_in_no_order_get_the_mixture(name):
+@pytest.mark.parametrize("has_time", [False, True])
+def test_rows_in_no_order_get_the_mixture(name, has_time):
     rng = np.random.default_rng(0)
     x = {
         "penguins": datasets.penguins().x,
         "blobs": datasets.blobs(150, seed=0).x,
         "one column": rng.normal(np.repeat([0, 40], 40))[:, None],
     }[name]
-    plan = plan_for(pd.DataFrame(rng.permutation(x)).rename(columns="v{}".format))
+    frame = pd.DataFrame(rng.permutation(x)).rename(columns="v{}".format)
+    plan = plan_for(frame.assign(time=frame.index) if has_time else frame)
     assert plan.parts[0].series is None
     assert "clusters that ignore the order beat" in "\n".join(plan.describe())
 

@@ -22,6 +22,10 @@ _LARGEST_ALPHA = 0.004
 _LARGEST_COUNT = 1e6
 _LONGEST_STRAY = 2
 _FLAGGING_ROUNDS = 2
+# How clearly, in standard errors, rows must thin out between clusters. With no time, clusters are likelier.
+_GAP_IN_TIME = 2.5
+_GAP_IN_ROWS = 1.0
+_SLIGHT_CORRELATION = 0.35
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +74,14 @@ class Series:
         """Whether each row has a value that was set aside, ``(N,)``."""
         return np.logical_or.reduce([form.far for form in self.forms.values()])
 
+    @property
+    def follows_order(self) -> bool:
+        """Whether it found anything in the order: a change, a trend, a season or clear correlation."""
+        return bool(self.runs.any()) or any(
+            form.trend != "none" or form.periods or form.correlation > _SLIGHT_CORRELATION
+            for form in self.forms.values()
+        )
+
     def fitted(self) -> Fitted:
         """Give each run's level or trend, with its season, in the columns' own units.
 
@@ -107,8 +119,8 @@ def choose_series(model: Model, times: Floats, choices: Choices) -> Series:
     if not choices.wants_series:
         compared = used if joint.labels.any() else list(range(len(alone)))
         score = joint.score + sum(alone[k].score for k in compared if k not in used)
-        needs_gap = model.columns.kind != "order" or len(compared) == 1
-        rival = mixture_score(x[:, compared], model.likelihood, needs_gap)
+        gap = _GAP_IN_TIME if model.columns.kind == "time" else _GAP_IN_ROWS
+        rival = mixture_score(x[:, compared], model.likelihood, gap)
         lead = score + _gain_from_correlation(errors[:, compared]) - rival
 
     forms = {name: trial.form.reordered(ranks) for name, trial in zip(names, alone, strict=True)}

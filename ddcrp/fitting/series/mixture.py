@@ -1,5 +1,7 @@
 """The rival of every series model: rows in clusters that take no notice of their order."""
 
+import itertools
+
 import numpy as np
 from scipy.special import entr, gammaln, softmax
 
@@ -15,11 +17,12 @@ _ROUNDS = 25
 _FEWEST_MEMBERS = 4
 
 
-def mixture_score(x: Floats, likelihood: likelihoods.Likelihood, needs_gap: bool) -> float:
+def mixture_score(x: Floats, likelihood: likelihoods.Likelihood, gap: float) -> float:
     """A lower bound on the log evidence for two or more clusters, or −inf if the rows show none.
 
-    Gaussians will also pile up to imitate skewed or heavy-tailed noise. With ``needs_gap``, they count only
-    if the rows thin out between two of them. Long data are judged on a sample, and its score is scaled up.
+    Gaussians will also pile up to imitate skewed or heavy-tailed noise. So they count only if the rows thin
+    out between two of them, by ``gap`` standard errors. Long data are judged on a sample, and its score is
+    scaled up.
     """
     rng = np.random.default_rng(0)
     x = x[~np.isnan(x).all(axis=1)]
@@ -29,7 +32,7 @@ def mixture_score(x: Floats, likelihood: likelihoods.Likelihood, needs_gap: bool
     if is_measured:
         # Undoing the rounding keeps a repeated value from passing for a cluster.
         rows = rows + rng.uniform(-0.5, 0.5, rows.shape) * [resolution(column) for column in x.T]
-        rivals.append(likelihoods.Regression(noise=standardiser(rows)[1] / 10))
+        rivals.append(likelihoods.Regression(noise=standardiser(rows)[1] / 5))
     centre, unit = standardiser(rows)
     points = np.nan_to_num((rows - centre) / unit)
     bounds = [rival.bind(rows) for rival in rivals]
@@ -40,7 +43,7 @@ def mixture_score(x: Floats, likelihood: likelihoods.Likelihood, needs_gap: bool
     score, shares = max(fits, key=lambda fit: fit[0])
     labels = shares.argmax(axis=1)
     clusters = [points[labels == k] for k in np.flatnonzero(np.bincount(labels) >= _FEWEST_MEMBERS)]
-    if len(clusters) < 2 or (is_measured and needs_gap and not _has_gap(points, clusters)):
+    if len(clusters) < 2 or (is_measured and _deepest_gap(points, clusters) < gap):
         return -np.inf
     return score * len(x) / len(rows)
 
@@ -67,20 +70,25 @@ def _climb(bound: Bound, shares: Floats) -> tuple[float, Floats]:
     n, clusters = shares.shape
     log_seating = gammaln(clusters) - gammaln(n + clusters) + gammaln(1 + shares.sum(axis=0)).sum()
     log_data = bound.log_marginal(shares.T @ bound.statistics).sum() + bound.constants.sum()
-    return float(log_data + log_seating + entr(shares).sum()), shares
+    # The same clusters could have had other numbers.
+    log_namings = gammaln(clusters + 1) - gammaln(clusters + 1 - np.sum(shares.sum(axis=0) > 1))
+    return float(log_data + log_seating + log_namings + entr(shares).sum()), shares
 
 
-def _has_gap(points: Floats, clusters: list[Floats]) -> bool:
-    """Whether, on the line between some two clusters, clearly fewer rows lie halfway than at either end."""
-    for k, one in enumerate(clusters):
-        for other in clusters[:k]:
-            start = one.mean(axis=0)
-            way = other.mean(axis=0) - start
-            spread = np.cov(np.vstack((one - start, other - start - way)).T) + 1e-6 * np.eye(len(way))
-            axis = np.linalg.solve(spread, way)
-            along = (points - start) @ axis / (way @ axis)
-            near, middle, far = np.histogram(along, [-0.25, 0.25, 0.75, 1.25])[0]
-            ends = min(near, far)
-            if middle < 0.8 * ends and ends - middle > 2.5 * np.sqrt(ends + middle):
-                return True
-    return False
+def _deepest_gap(points: Floats, clusters: list[Floats]) -> float:
+    """By how many standard errors fewer rows lie halfway between some two clusters than at either."""
+    deepest = -np.inf
+    for one, other in itertools.combinations(clusters, 2):
+        start = one.mean(axis=0)
+        way = other.mean(axis=0) - start
+        spread = np.cov(np.vstack((one - start, other - start - way)).T) + 1e-6 * np.eye(len(way))
+        precision = np.linalg.inv(spread)
+        along = (points - start) @ precision @ way / (way @ precision @ way)
+        # Rows far to one side of the line, such as those of a third cluster, do not fill the gap.
+        aside = points - start - np.outer(along, way)
+        on_line = np.sum(aside @ precision * aside, axis=1) < len(way) + 3 * np.sqrt(len(way))
+        near, middle, far = np.histogram(along[on_line], [-0.25, 0.25, 0.75, 1.25])[0]
+        ends = min(near, far)
+        if middle < 0.85 * ends:
+            deepest = max(deepest, (ends - middle) / np.sqrt(ends + middle))
+    return deepest
