@@ -21,7 +21,7 @@ _LIKELIHOODS = (
     "regression, negative-binomial or categorical; for a mixture, also gaussian, diagonal, poisson, "
     "bernoulli or multinomial (default: chosen)"
 )
-_MODELS = "series (runs of rows in time) or mixture (a decay over distances) (default: chosen by evidence)"
+_MODELS = "series (runs in time), regions (of places or a network) or mixture (a decay) (default: chosen)"
 _BY = "fit each entity that these columns name on its own; none pools the rows (default: chosen)"
 
 
@@ -94,6 +94,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--log", action=switch, help="take logarithms")
     add("--flag", action=switch, default=True, help="set aside values far from their neighbours")
     add("--recurring", action=switch, default=True, help="give a level that comes back its old label")
+
+    add = fit.add_argument_group("regions").add_argument
+    add("--gamma", type=float, metavar="X", help="a larger one gives more regions (default: 1)")
 
     add = fit.add_argument_group("a mixture (the first three each ask for one)").add_argument
     add("--decay", type=str.lower, metavar="NAME", help=_DECAYS)

@@ -22,7 +22,7 @@ LIKELIHOODS: dict[str, type[likelihoods.Likelihood]] = {
     "negative-binomial": likelihoods.NegativeBinomial,
     "categorical": likelihoods.Categorical,
 }
-MODELS = ("series", "mixture")
+MODELS = ("series", "regions", "mixture")
 TRENDS = ("none", "line", "curve")
 METHODS = ("gibbs", "variational")
 # Naming one of these asks for a mixture, unless the model is named too. A series cannot have the first two.
@@ -56,7 +56,7 @@ class Choices:
         The weight of a self-link. It is learned unless given.
     likelihood : str, optional
         A key of `LIKELIHOODS`.
-    model : {"series", "mixture"}, optional
+    model : {"series", "regions", "mixture"}, optional
         This and the rest are read by `choose_model`, and not by `build_model`.
     method : {"gibbs", "variational"}, optional
         How to fit a mixture.
@@ -71,6 +71,8 @@ class Choices:
         Whether to take logarithms.
     flag : bool
         Whether values far from their neighbours are flagged, and count as unobserved.
+    gamma : float, optional
+        The concentration of regions. By default it is 1.
     recurring : bool
         Whether a run that repeats an earlier one gets its label.
     """
@@ -94,6 +96,7 @@ class Choices:
     log: bool | None = None
     flag: bool = True
     recurring: bool = True
+    gamma: float | None = None
 
     def __post_init__(self) -> None:
         if sum(map(bool, (self.time, self.coords, self.latlon, self.row_order))) > 1:
@@ -110,7 +113,7 @@ class Choices:
         for name, known in menus.items():
             if getattr(self, name) not in (None, *known):
                 raise ValueError(f"The {name} must be one of {', '.join(known)}, not {getattr(self, name)!r}")
-        for name in ("scale", "alpha"):
+        for name in ("scale", "alpha", "gamma"):
             if getattr(self, name) is not None:
                 checks.positive(name, getattr(self, name))
         if self.decay == "constant" and self.scale is not None:
@@ -118,6 +121,10 @@ class Choices:
         if isinstance(self.by, str):
             object.__setattr__(self, "by", (self.by,))
         self._check_series()
+        if self.model == "regions" and self.method == "variational":
+            raise ValueError("Regions are fitted by Gibbs sampling, and not by the variational method")
+        if self.gamma is not None and self.model not in (None, "regions"):
+            raise ValueError(f"Gamma belongs to regions, and not to a {self.model}")
 
     @property
     def shapes_a_series(self) -> bool:
@@ -136,6 +143,13 @@ class Choices:
             self.likelihood in _MIXTURE_LIKELIHOODS and not self.wants_series
         )
         return is_named or bool(self.decay or self.scale or self.method or self.two_way)
+
+    @property
+    def wants_regions(self) -> bool:
+        """Whether places and networks are to get regions. They do, unless a mixture was asked for."""
+        if self.model == "regions" or self.gamma is not None:
+            return True
+        return self.model is None and not (self.decay or self.scale or self.method)
 
     def _check_series(self) -> None:
         if self.season and checks.finite("season", self.season) < 2:

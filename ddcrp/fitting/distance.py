@@ -15,6 +15,8 @@ from ddcrp.weights import runs_on_sums
 # Every sweep visits every pair that has weight, so the default stops well short of the library's limit.
 MAX_ROWS_FOR_ALL_PAIRS = 500
 _NEIGHBOURS_IN_A_WINDOW = 10
+#: Under regions, each place can link to this many of the nearest.
+NEAREST_PLACES = 6
 # The most that a window may reach when the user has not given its width: in all, or else for each row.
 _PAIRS_IN_A_WINDOW = 4_000_000
 _PAIRS_A_ROW_IN_A_WINDOW = 50
@@ -48,6 +50,13 @@ def make_distance(
     if kind == "coords":
         return distances.Euclidean(places)
     return distances.Time(places.iloc[:, 0], sequential=not two_way)
+
+
+def neighbours(distance: distances.Distance) -> distances.Distance:
+    """The network itself, or one that joins each place to its nearest others."""
+    if isinstance(distance, distances.Euclidean | distances.Haversine):
+        return distance.nearest(NEAREST_PLACES)
+    return distance
 
 
 def unit_of(kind: str, places: pd.DataFrame) -> str:

@@ -14,13 +14,24 @@ from ddcrp.files.table import Table
 from ddcrp.fitting.cautions import cautions
 from ddcrp.fitting.choices import LIKELIHOODS, Choices
 from ddcrp.fitting.columns import Columns, check_columns, choose_columns
-from ddcrp.fitting.distance import check_pairs, choose_decay, make_distance, positions, unit_of
+from ddcrp.fitting.distance import (
+    NEAREST_PLACES,
+    check_pairs,
+    choose_decay,
+    make_distance,
+    neighbours,
+    positions,
+    unit_of,
+)
 from ddcrp.fitting.likelihood import choose_likelihood, missing_values
 from ddcrp.likelihoods import Likelihood
 from ddcrp.prior import Prior
+from ddcrp.regions import Regions
 from ddcrp.weights import RunningWeights
 
 _STARTING_ALPHA = 0.1
+_ALPHA_FOR_REGIONS = 0.001
+_ONE_HOP = 2
 _KINDS = {
     "time": "time in {}",
     "coords": "straight lines in {}",
@@ -58,6 +69,10 @@ class Model:
         The file's other columns as they were typed, to be handed back with the results.
     table_notes : tuple of str
         The notes that are about the table, and hold whatever model is fitted.
+    gamma : float or None
+        The concentration of regions, or None if tables do not form regions.
+    links_neighbours : bool
+        Whether ``prior`` is one hop between neighbours, in place of a decay over the distances.
     """
 
     prior: Prior
@@ -73,6 +88,13 @@ class Model:
     missing_notes: tuple[str, ...]
     unused: dict[str, pd.Series] = field(default_factory=dict)
     table_notes: tuple[str, ...] = ()
+    gamma: float | None = None
+    links_neighbours: bool = False
+
+    @property
+    def whole_prior(self) -> Prior | Regions:
+        """What to give ``gibbs``: the prior over links, inside `ddcrp.Regions` if there are regions."""
+        return self.prior if self.gamma is None else Regions(self.prior, self.gamma)
 
     @property
     def learning(self) -> dict[str, Any]:
@@ -95,8 +117,17 @@ class Model:
         return [
             f"Distance: {_KINDS[self.columns.kind].format(listed(self.columns.distance))}",
             f"Values: {listed(self.columns.values, 12)}",
-            f"Model: {_in_words(self.prior.decay)} decay, {_in_words(self.likelihood)} likelihood",
+            f"Model: {self._prior_in_words()}, {_in_words(self.likelihood)} likelihood",
         ]
+
+    def _prior_in_words(self) -> str:
+        links = f"{_in_words(self.prior.decay)} decay"
+        if self.links_neighbours:
+            reach = (
+                "along an edge" if self.columns.kind == "graph" else f"to the {NEAREST_PLACES} nearest places"
+            )
+            links = f"links {reach}, alpha {self.prior.alpha:g}"
+        return links if self.gamma is None else f"Regions (gamma {self.gamma:g}), {links}"
 
     def gibbs(self, **options: Any) -> "ddcrp.Fit":
         """Sample the posterior, learning whatever was not given.
@@ -110,7 +141,7 @@ class Model:
         -------
         ddcrp.Fit
         """
-        return ddcrp.gibbs(self.prior, self.likelihood, self.x, **self.learning, **options)
+        return ddcrp.gibbs(self.whole_prior, self.likelihood, self.x, **self.learning, **options)
 
     def check_variational(self) -> None:
         """Raise a ValueError if the variational method cannot fit this model."""
@@ -143,6 +174,7 @@ def build_model(
     *,
     most_pairs: float = np.inf,
     without: Sequence[str] = (),
+    regions: bool = False,
 ) -> Model:
     """Build the mixture for a table: a decay over its distances, and a likelihood that suits its values.
 
@@ -157,6 +189,8 @@ def build_model(
         A decay that reaches more pairs of rows than this is refused, before they are stored.
     without : sequence of str, optional
         Columns that are not to be taken for values.
+    regions : bool
+        Whether places and networks get regions. Without a decay or a scale, links then join neighbours.
 
     Returns
     -------
@@ -174,6 +208,11 @@ def build_model(
     kept, kept_notes = _placed_rows(table, columns, places)
     places = places[kept].reset_index(drop=True)
     distance = make_distance(columns.kind, places, edges, choices.two_way)
+    regions = regions and columns.kind not in ("time", "order")
+    links_neighbours = regions and not (choices.decay or choices.scale)
+    if links_neighbours:
+        distance = neighbours(distance)
+        choices = replace(choices, decay="window", scale=_ONE_HOP, alpha=choices.alpha or _ALPHA_FOR_REGIONS)
     decay, decay_notes = choose_decay(distance, choices)
     check_pairs(distance, decay, most_pairs, learned=choices.scale is None)
     likelihood, value_notes = choose_likelihood(
@@ -200,6 +239,8 @@ def build_model(
         ),
         missing_notes=(*kept_notes, *value_notes),
         unused=_unused(table, columns),
+        gamma=(choices.gamma or 1.0) if regions else None,
+        links_neighbours=links_neighbours,
         table_notes=(*columns.notes, *place_notes, *kept_notes, *missing_values(table.only(columns.values))),
     )
 

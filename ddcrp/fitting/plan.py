@@ -1,6 +1,8 @@
 """The choice among models. This is what ``ddcrp fit`` does between reading a table and writing it back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,9 +14,10 @@ from ddcrp.distances import Time
 from ddcrp.files.errors import counted, listed, quoted
 from ddcrp.files.table import Table
 from ddcrp.fitting.choices import Choices
-from ddcrp.fitting.distance import make_distance
+from ddcrp.fitting.distance import make_distance, neighbours
 from ddcrp.fitting.entities import entity_columns, entity_rows
 from ddcrp.fitting.model import Model, build_model
+from ddcrp.fitting.places import choose_regions
 from ddcrp.fitting.results import results_table
 from ddcrp.fitting.series import words
 from ddcrp.fitting.series.choice import Series, choose_series
@@ -51,6 +54,12 @@ class Part(NamedTuple):
     series: Series | None
     description: list[str]
 
+    @property
+    def regions(self) -> "ddcrp.Regions | None":
+        """The prior, if it is one of regions."""
+        prior = self.model.whole_prior
+        return prior if isinstance(prior, ddcrp.Regions) else None
+
     def sampler(self, **options: Any) -> "ddcrp.Sampler":
         """Start the chains that `Plan.solve` runs for a part that is no series, to run them bit by bit.
 
@@ -64,7 +73,7 @@ class Part(NamedTuple):
         ddcrp.Sampler
         """
         model = self.model
-        return ddcrp.Sampler(model.prior, model.likelihood, model.x, **model.learning, **options)
+        return ddcrp.Sampler(model.whole_prior, model.likelihood, model.x, **model.learning, **options)
 
     def answer(self, fit: "ddcrp.Fit", seed: int | None = None) -> Answer:
         """Sum up the result of `sampler`, as `Plan.solve` would.
@@ -214,6 +223,7 @@ def choose_model(
     """Choose the model that the data support, wherever the user has not.
 
     Rows in time order get a series model, unless a mixture that ignores their order has more evidence.
+    Places and networks get regions.
     `build_model` always gives the mixture.
 
     Parameters
@@ -237,11 +247,16 @@ def choose_model(
     """
     choices = choices or Choices()
     by = tuple(map(table.find, choices.by or ()))
-    model = build_model(table, choices, edges, most_pairs=most_pairs, without=by)
+    build = partial(build_model, table, choices, edges, most_pairs=most_pairs, regions=choices.wants_regions)
+    model = build(without=by)
+    if model.gamma is None and (choices.model == "regions" or choices.gamma):
+        raise ValueError(
+            "Regions need places or a network, but the distance is a time or the order of the rows"
+        )
     if choices.by is None and not choices.wants_mixture and (by := entity_columns(table, model)):
-        model = build_model(table, choices, edges, without=by)
-    if model.columns.kind not in ("time", "order") and not choices.values and not choices.wants_mixture:
-        model = _without_idle_columns(table, model, choices, edges, by)
+        model = build(without=by)
+    if model.gamma is not None and not choices.values:
+        model = _without_idle_columns(model, build, edges, by)
     method = choices.method or "gibbs"
     if choices.log:
         _check_logarithms(model)
@@ -285,7 +300,10 @@ def _choose_for_places(name: str, rows: np.ndarray, model: Model, choices: Choic
     """The model for places and networks."""
     if choices.wants_series:
         raise ValueError("A series model needs a time, but the distance is between places")
-    return Part(name, rows, model, None, model.describe()[2:])
+    if model.gamma is None:
+        return Part(name, rows, model, None, model.describe()[2:])
+    model, description = choose_regions(model, choices)
+    return Part(name, rows, model, None, description)
 
 
 def _obstacle(model: Model, is_entity: bool) -> str:
@@ -324,6 +342,8 @@ def _only(model: Model, rows: np.ndarray, choices: Choices) -> Model:
     """The same model, for some of its customers."""
     places = model.places.iloc[rows].reset_index(drop=True)
     distance = make_distance(model.columns.kind, places, None, choices.two_way)
+    if model.links_neighbours:
+        distance = neighbours(distance)
     prior = Prior(distance, model.prior.decay or np.ones_like, model.prior.alpha)
     kept = np.zeros_like(model.kept)
     kept[np.flatnonzero(model.kept)[rows]] = True
@@ -331,13 +351,14 @@ def _only(model: Model, rows: np.ndarray, choices: Choices) -> Model:
 
 
 def _without_idle_columns(
-    table: Table, model: Model, choices: Choices, edges: np.ndarray | None, by: tuple[str, ...]
+    model: Model, build: Callable[..., Model], edges: np.ndarray | None, by: tuple[str, ...]
 ) -> Model:
-    if model.prior.distance is None or isinstance(model.likelihood, likelihoods.Multinomial):
+    if isinstance(model.likelihood, likelihoods.Multinomial):
         return model
-    idle = [model.columns.values[k] for k in idle_columns(model.prior.distance, model.x)]
+    distance = make_distance(model.columns.kind, model.places, edges, two_way=True)
+    idle = [model.columns.values[k] for k in idle_columns(distance, model.x)]
     if not idle:
         return model
-    model = build_model(table, choices, edges, without=(*by, *idle))
+    model = build(without=(*by, *idle))
     note = f"Left out, since neighbours are no more alike in them than strangers: {listed(idle)}."
     return replace(model, notes=(note, *model.notes), table_notes=(note, *model.table_notes))

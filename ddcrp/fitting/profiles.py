@@ -45,12 +45,32 @@ def tables_found(labels: np.ndarray) -> str:
     return f"Found {counted(len(sizes), 'table')}, of {listed(sizes, 10)} rows"
 
 
+def regions_found(model: Model, labels: np.ndarray, parts: np.ndarray) -> str:
+    """The regions' sizes, largest first, and their means in the column that parts them most."""
+    sizes = pd.Series(labels).value_counts()
+    found = (
+        f"Found {counted(len(sizes), 'region')}, of {listed(sizes.tolist(), 10)} rows, "
+        f"in {counted(parts.max() + 1, 'connected part')}."
+    )
+    shares = _shares_between(model, labels)
+    if len(sizes) == 1 or shares.empty:
+        return found
+    name = shares.index[0]
+    means = pd.Series(model.x[:, model.columns.values.index(name)]).groupby(labels).mean()[sizes.index]
+    return f"{found} Their means of {quoted(name)} are {listed([f'{mean:.4g}' for mean in means], 10)}."
+
+
+def _shares_between(model: Model, labels: np.ndarray) -> pd.Series:
+    """The share of each column's variance that lies between tables, for the columns that have the most."""
+    values = pd.DataFrame(model.x, columns=list(model.columns.values))
+    within = values - values.groupby(labels).transform("mean")
+    return (1 - within.var() / values.var()).dropna().nlargest(_MOST_COLUMNS)
+
+
 def telling_columns(model: Model, labels: np.ndarray) -> list[str]:
     """A sentence on the columns that the tables differ in most, if there are several of each."""
     if model.x.shape[1] < 2 or not labels.any():
         return []
-    values = pd.DataFrame(model.x, columns=list(model.columns.values))
-    within = values - values.groupby(labels).transform("mean")
-    shares = (1 - within.var() / values.var()).dropna().nlargest(_MOST_COLUMNS)
+    shares = _shares_between(model, labels)
     parts = [f"{quoted(name)} {share:.0%}" for name, share in shares.items()]
     return [f"The share of each column's variance that lies between tables: {', '.join(parts)}."]

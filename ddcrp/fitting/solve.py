@@ -10,13 +10,16 @@ import ddcrp
 from ddcrp._runtime import checks
 from ddcrp.files.errors import counted
 from ddcrp.fitting.model import Model
-from ddcrp.fitting.profiles import tables_found, telling_columns
+from ddcrp.fitting.profiles import regions_found, tables_found, telling_columns
 from ddcrp.fitting.series.choice import Series
 from ddcrp.fitting.series.words import findings
 from ddcrp.summaries import FitCheck, Result
 
 # Past this many cells, the check of fit makes half as many replicates.
 _MANY_CELLS = 10_000
+_WARMUP = 500
+# Chains of regions settle within a few dozen sweeps, and have no moves to collect.
+_WARMUP_FOR_REGIONS = 150
 
 
 class Answer(NamedTuple):
@@ -66,7 +69,8 @@ def solve(model: Model, method: str = "gibbs", *, draws: int = 1000, seed: int |
     Answer
     """
     if checks.choice("method", method, ("gibbs", "variational")) == "gibbs":
-        return sum_up(model, model.gibbs(draws=draws, seed=seed), seed)
+        warmup = _WARMUP if model.gamma is None else _WARMUP_FOR_REGIONS
+        return sum_up(model, model.gibbs(draws=draws, warmup=warmup, seed=seed), seed)
     fixed = model.for_variational(seed)
     return sum_up(fixed, ddcrp.variational(fixed.prior, fixed.likelihood, fixed.x, seed=seed), seed)
 
@@ -96,9 +100,15 @@ def sum_up(model: Model, fit: "ddcrp.Fit | ddcrp.Approximation", seed: int | Non
         lines = [_held(model), climb]
     labels = fit.point_estimate()
     found = f"{tables_found(labels)}."
+    columns = {}
+    if isinstance(fit, ddcrp.RegionFit):
+        columns["part"] = fit.parts()
+        found = regions_found(model, labels, columns["part"])
     checked, verdict = _check(fit, model, seed)
     summary = [found, *lines, *telling_columns(model, labels), verdict]
-    return Answer(labels, fit.confidence(), summary, converged=fit.converged, usable=usable, checks=checked)
+    return Answer(
+        labels, fit.confidence(), summary, columns, converged=fit.converged, usable=usable, checks=checked
+    )
 
 
 def solve_series(series: Series, model: Model, times: np.ndarray, seed: int | None) -> Answer:

@@ -98,9 +98,9 @@ def compare_steps(
     hidden = _deal(observed, folds, enough_rows, rng)
 
     run = {"draws": draws, "warmup": warmup, "chains": chains, "progress": False}
-    scorer = _Scorer(likelihood, _cells(x), observed, method, run)
-    models = [_Model(Prior.crp(n, 1.0), learn_alpha=True, learn_decay=False)]
-    models += [_Model(each, learn_alpha, _has_parameter(each) and learn_decay) for each in priors.values()]
+    scorer = Scorer(likelihood, _cells(x), observed, method, run)
+    models = [Contender(Prior.crp(n, 1.0), learn_alpha=True, learn_decay=False)]
+    models += [Contender(each, learn_alpha, _has_parameter(each) and learn_decay) for each in priors.values()]
     scores = np.empty((len(models), n))
     for rows in hidden:
         fit_seed = int(rng.integers(2**63))
@@ -116,14 +116,16 @@ def compare_steps(
     yield Comparison(("CRP", *priors), rows, scores[:, rows], by_neighbours)
 
 
-class _Model(NamedTuple):
-    prior: Prior
+class Contender(NamedTuple):
+    """A prior to be scored, and what it learns."""
+
+    prior: Any
     learn_alpha: Any
     learn_decay: Any
 
 
 @dataclass(frozen=True)
-class _Scorer:
+class Scorer:
     """What all the fits of one comparison share."""
 
     likelihood: Likelihood
@@ -132,7 +134,7 @@ class _Scorer:
     method: str
     run: dict[str, Any]
 
-    def score(self, model: _Model, rows: Longs, seed: int) -> Floats:
+    def score(self, model: Contender, rows: Longs, seed: int) -> Floats:
         """The log predictive of ``rows``, from a fit that has not seen them."""
         prior, learn_alpha, learn_decay = model
         seen = self.x.copy()
