@@ -25,9 +25,9 @@ LIKELIHOODS: dict[str, type[likelihoods.Likelihood]] = {
 MODELS = ("series", "regions", "mixture")
 TRENDS = ("none", "line", "curve")
 METHODS = ("gibbs", "variational")
-# Naming one of these asks for a mixture, unless the model is named too. A series cannot have the first two.
-_JOINT_LIKELIHOODS = ("gaussian", "multinomial")
-_MIXTURE_LIKELIHOODS = (*_JOINT_LIKELIHOODS, "diagonal", "poisson", "bernoulli")
+# Naming any other likelihood asks for a mixture, unless a series is asked for too.
+_SERIES_LIKELIHOODS = (None, "regression", "negative-binomial", "categorical")
+_COLUMN_LIKELIHOODS = (*_SERIES_LIKELIHOODS, "diagonal", "poisson", "bernoulli")
 
 
 @dataclass(frozen=True, repr=False)
@@ -140,7 +140,7 @@ class Choices:
     def wants_mixture(self) -> bool:
         """Whether something was chosen that belongs to a mixture."""
         is_named = self.model == "mixture" or (
-            self.likelihood in _MIXTURE_LIKELIHOODS and not self.wants_series
+            self.likelihood not in _SERIES_LIKELIHOODS and not self.wants_series
         )
         return is_named or bool(self.decay or self.scale or self.method or self.two_way)
 
@@ -161,7 +161,7 @@ class Choices:
                 "A decay, a scale and a method belong to a mixture, and a trend, a season, a correlation and "
                 "logarithms to a series. Choose for one model only"
             )
-        if self.wants_series and self.likelihood in _JOINT_LIKELIHOODS:
+        if self.wants_series and self.likelihood not in _COLUMN_LIKELIHOODS:
             raise ValueError(
                 f"A series takes each column on its own, so its likelihood cannot be {self.likelihood}"
             )

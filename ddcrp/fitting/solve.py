@@ -15,8 +15,7 @@ from ddcrp.fitting.series.choice import Series
 from ddcrp.fitting.series.words import findings
 from ddcrp.summaries import FitCheck, Result
 
-# Past this many cells, the check of fit makes half as many replicates.
-_MANY_CELLS = 10_000
+_REPLICATES = 100
 _WARMUP = 500
 # Chains of regions settle within a few dozen sweeps, and have no moves to collect.
 _WARMUP_FOR_REGIONS = 150
@@ -104,7 +103,7 @@ def sum_up(model: Model, fit: "ddcrp.Fit | ddcrp.Approximation", seed: int | Non
     if isinstance(fit, ddcrp.RegionFit):
         columns["part"] = fit.parts()
         found = regions_found(model, labels, columns["part"])
-    checked, verdict = _check(fit, model, seed)
+    checked, verdict = _check(fit, seed)
     summary = [found, *lines, *telling_columns(model, labels), verdict]
     return Answer(
         labels, fit.confidence(), summary, columns, converged=fit.converged, usable=usable, checks=checked
@@ -127,7 +126,7 @@ def solve_series(series: Series, model: Model, times: np.ndarray, seed: int | No
     exact = "The posterior is exact, so there are no chains to converge."
     if not result.complete:
         exact = "The posterior is exact, but for unlikely starts that were dropped to bound the work."
-    checked, verdict = _check(result, model, seed)
+    checked, verdict = _check(result, seed)
     summary = [*findings(series, model, times), exact, verdict]
     return Answer(series.labels, result.confidence(series.runs), summary, columns, exact=True, checks=checked)
 
@@ -137,10 +136,10 @@ def _rounded(values: np.ndarray, width: float) -> np.ndarray:
     return values.round(3 - int(np.log10(width))) if 0 < width < np.inf else values
 
 
-def _check(result: Result, model: Model, seed: int | None) -> tuple[tuple[FitCheck, ...], str]:
+def _check(result: Result, seed: int | None) -> tuple[tuple[FitCheck, ...], str]:
     """The check, if one can be made, and a sentence about it."""
     try:
-        check = result.check_fit(100 if model.x.size > _MANY_CELLS else 200, seed)
+        check = result.check_fit(_REPLICATES, seed)
     except TypeError as error:  # A user's own likelihood need not make replicates.
         return (), f"The fit was not checked: {error}."
     return (check,), check.verdict

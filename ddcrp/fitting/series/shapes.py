@@ -189,7 +189,8 @@ class _Search:
         frequency = float(slowest + power[slowest:].argmax()) / size
         frequency = _lowest(lambda f: self.fit(1 / f, 1)[1], frequency, 0.25 / len(even), rounds=3)
         lag = 2 + np.fft.irfft(power)[2 : int(longest) + 1].argmax()
-        periods = {float(lag)}
+        # Over only a few cycles, neighbouring lags are as alike, and the spectrum is the better guide.
+        periods = {float(lag)} if 5 * lag <= len(even) else set()
         for period in np.array([1, 2, 3]) / min(frequency, 0.5):
             periods |= {float(period), float(round(period))}
         return sorted(period for period in periods if period <= longest)
