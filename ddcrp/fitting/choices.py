@@ -121,6 +121,10 @@ class Choices:
         if isinstance(self.by, str):
             object.__setattr__(self, "by", (self.by,))
         self._check_series()
+        if self.shapes_a_series and (self.model == "regions" or self.gamma is not None):
+            raise ValueError(
+                "A trend, a season, a correlation and logarithms belong to a series, not to regions"
+            )
         if self.model == "regions" and self.method == "variational":
             raise ValueError("Regions are fitted by Gibbs sampling, and not by the variational method")
         if self.gamma is not None and self.model not in (None, "regions"):
@@ -147,6 +151,8 @@ class Choices:
     @property
     def wants_regions(self) -> bool:
         """Whether places and networks are to get regions. They do, unless a mixture was asked for."""
+        if self.wants_series:
+            return False
         if self.model == "regions" or self.gamma is not None:
             return True
         return self.model is None and not (self.decay or self.scale or self.method)

@@ -9,7 +9,18 @@ import sys
 from pathlib import Path
 
 SUBJECTS = [
-    *("sweep", "mixing", "scaling", "features", "startup", "exact", "variational", "files", "series"),
+    *(
+        "sweep",
+        "mixing",
+        "scaling",
+        "features",
+        "startup",
+        "exact",
+        "variational",
+        "places",
+        "files",
+        "series",
+    ),
     *("player", "inference_scenes", "workbench", "room"),
 ]
 

@@ -88,10 +88,12 @@ def test_given_values_are_not_learned(fit, tmp_path):
     assert pd.read_csv(out)["table"].tolist() == datasets.nile().truth.tolist()
 
 
-def test_no_table_crosses_a_gap_in_the_network(fit):
-    frame = fit(DATA / "us_states.csv", "--edges", DATA / "us_states_edges.csv", "--draws", 100).frame
-    hawaii = frame["table"][frame["state"] == "Hawaii"].item()
-    assert frame["state"][frame["table"] == hawaii].tolist() == ["Hawaii"]
+@pytest.mark.parametrize(("model", "column"), [("mixture", "table"), ("regions", "part")])
+def test_no_table_or_part_crosses_a_gap_in_the_network(fit, model, column):
+    edges = DATA / "us_states_edges.csv"
+    frame = fit(DATA / "us_states.csv", "--edges", edges, "--model", model, "--draws", 100).frame
+    hawaii = frame[column][frame["state"] == "Hawaii"].item()
+    assert frame["state"][frame[column] == hawaii].tolist() == ["Hawaii"]
 
 
 @pytest.mark.parametrize(
