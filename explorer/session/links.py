@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from explorer.view.settings import SceneSettings
 
-VERSION = "1"
+VERSION = "2"
 LAST_FRAME = 9999  # A link to a frame beyond the end opens on the last.
 _STOP = re.compile(r"([^_~]{1,40})~([0-9]{1,7})")
 
@@ -43,7 +43,11 @@ class Link:
 def read(query: str) -> Link:
     texts = dict(parse_qsl(query, keep_blank_values=True))
     link = Link(scene=texts.pop("scene", None), texts=texts)
-    if texts.pop("v", VERSION) != VERSION:
+    # The manual's links had no version while format 1 was current, and are in teachers' slides.
+    version = texts.pop("v", "1")
+    if version == "1":
+        _upgrade_from_1(link)
+    elif version != VERSION:
         link.damage.append("its format (it was made by another version, so the picture may differ)")
     for name in ("frame", "more"):
         if (text := texts.pop(name, None)) is None:
@@ -58,6 +62,12 @@ def read(query: str) -> Link:
         if not all(stops):
             link.damage.append("where its run was stopped")
     return link
+
+
+def _upgrade_from_1(link: Link) -> None:
+    """Format 1 had no setting for the Workbench's model, which was always the mixture. Nor had it CO₂."""
+    if link.scene == "workbench" and link.texts.get("data") != "co2":
+        link.texts.setdefault("model", "mixture")
 
 
 def write(scene: str, settings: SceneSettings, more: int = 0, stops: Mapping[str, int] | None = None) -> str:

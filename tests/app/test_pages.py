@@ -49,7 +49,7 @@ def test_a_saved_table_begins_with_one_byte_order_mark(page):
 
 @pytest.mark.parametrize(("scene", "run"), [("convergence", "chains~12"), ("gibbs", "steps~3")])
 def test_a_stopped_link_gives_the_table_and_the_script_of_that_moment(scene, run):
-    link = f"v=1&scene={scene}&stopped={run}"
+    link = f"v=2&scene={scene}&stopped={run}"
     stopped, whole = answer(link), answer(f"scene={scene}")
     assert (stopped["link"], stopped["run"]["status"]) == (link, "Stopped.")
     assert stopped["view"].timeline.frames < whole["view"].timeline.frames
@@ -89,18 +89,18 @@ def test_no_setting_takes_a_reserved_name(page):
         ("scene=links&n=5&alpha=1e9", ["alpha (it must be from 0.01 to 100)"]),
         ("scene=links&n=5&frame=-1", ["frame (it must be a whole number)"]),
         ("scene=links&n=5&stopped=soon", ["where its run was stopped"]),
-        ("v=2&scene=links&n=5", ["its format (it was made by another version, so the picture may differ)"]),
+        ("v=3&scene=links&n=5", ["its format (it was made by another version, so the picture may differ)"]),
     ],
 )
 def test_a_damaged_link_keeps_what_it_can_and_names_the_rest(query, damage):
     restored = answer(query)
-    assert (restored["damage"], restored["link"]) == (damage, "v=1&scene=links&n=5")
+    assert (restored["damage"], restored["link"]) == (damage, "v=2&scene=links&n=5")
 
 
 def test_an_unknown_scene_opens_the_first():
     restored = answer("scene=nowhere&n=5")
     assert restored["damage"] == ["the scene (there is none called 'nowhere')"]
-    assert restored["link"] == "v=1&scene=links"
+    assert restored["link"] == "v=2&scene=links"
 
 
 def test_links_of_version_one_keep_their_meaning():

@@ -40,7 +40,7 @@ def test_a_link_restores_every_value_exactly(**wanted):
 
 
 def test_a_link_names_only_what_differs_from_the_defaults():
-    assert links.write("example", Example(preset="large", n=40)) == "v=1&scene=example&preset=large"
+    assert links.write("example", Example(preset="large", n=40)) == "v=2&scene=example&preset=large"
 
 
 @pytest.mark.parametrize(

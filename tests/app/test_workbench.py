@@ -12,35 +12,19 @@ import pytest
 from scipy.stats import binom
 
 from ddcrp import diagnostics, files
-from explorer.scenes.workbench import Settings, limits, methods, study, view
+from explorer.scenes.workbench import Settings, limits, methods, study
 from explorer.scenes.workbench.pictures import maps
 from explorer.scenes.workbench.pictures.hues import bold_colours
 from explorer.scenes.workbench.presets import FINDINGS, PRESETS
-from explorer.scenes.workbench.source import Source
 from explorer.scenes.workbench.tabs.shuffle_verdict import Fitted, verdict
-from explorer.scenes.workbench.upload import Upload
 from explorer.session.exports import panels_of
 from explorer.session.payload import pack
-from explorer.session.visit import Visit
-
-
-def show(inputs=None, **settings):
-    chosen = Settings(inputs, **settings)
-    assert not chosen.refused
-    return view(chosen, Visit(patient=True))
-
-
-def readouts(shown):
-    return {r.label: r.value if isinstance(r.value, str) else r.value[-1] for r in shown.readouts}
-
-
-def uploaded(frame):
-    return Upload("key", Source("Mine", files.Table(frame), ""))
+from tests.app.workbench import readouts, show, uploaded
 
 
 @pytest.mark.parametrize("data", [name for name in PRESETS if name != "upload"])
 def test_every_data_set_is_drawn_with_its_links(data):
-    shown = show(data=data, method="prior")
+    shown = show(data=data, model="mixture", method="prior")
     layers = {layer.id: layer for layer in shown.panels.panels[0].layers}
     assert layers["links"].target.shape == (shown.timeline.frames, len(shown.results()))
     assert np.isfinite(layers["customers"].x).all()
@@ -53,9 +37,12 @@ def test_every_data_set_is_drawn_with_its_links(data):
         {"learn": True},
         {"method": "variational", "learn": True},
         {"data": "states", "seed": 3},
+        {"data": "states", "model": "mixture"},
+        pytest.param({"data": "peps", "model": "regions", "words": 6}, marks=pytest.mark.slow),
+        {"data": "coal"},
         {"data": "peps", "method": "prior", "words": 12},
         {"data": "model", "rows": 40, "decay": "logistic", "distance": "both"},
-        {"data": "drawn", "distance": "plane"},
+        {"data": "drawn", "distance": "plane", "model": "mixture"},
         {"tab": "compare", "data": "coal"},
         {"tab": "compare", "data": "states"},
         {"tab": "shuffle", "data": "states"},
@@ -93,7 +80,7 @@ def test_documents_are_told_apart_by_their_words():
 
 @pytest.mark.parametrize("data", ["nile", "coal", "states", "peps"])
 def test_the_quick_presets_converge(data):
-    assert show(data=data).caption[-1].startswith("Converged")
+    assert show(data=data, model="mixture").caption[-1].startswith("Converged")
 
 
 def test_draws_of_the_prior_are_shown_under_their_exact_law():
@@ -117,7 +104,7 @@ def test_large_tables_never_share_a_hue():
     ("settings", "cause"),
     [
         ({"method": "variational", "distance": "both"}, "back in time"),
-        ({"data": "upload"}, "never put in a link"),
+        ({"data": "upload", "model": "mixture"}, "never put in a link"),
     ],
 )
 def test_a_refusal_keeps_the_controls(settings, cause):
@@ -134,11 +121,14 @@ def test_too_little_drawing_leaves_the_sheet_to_draw_on(points):
 def test_a_visitors_work_is_bounded():
     rng = np.random.default_rng(0)
     places = uploaded(pd.DataFrame(rng.random((6000, 3)), columns=["x", "y", "z"]))
-    assert "limit here is 4,000,000" in show(places, data="upload").panels.text
+    assert "limit here is 4,000,000" in show(places, data="upload", model="mixture").panels.text
     days = pd.DataFrame({"day": np.arange(6000), "v": rng.normal(size=6000)})
     for slow in ({"tab": "shuffle"}, {"method": "variational"}):
-        assert "limited to 5,000 rows" in show(uploaded(days), data="upload", **slow).panels.text
-    shown = show(uploaded(days), data="upload", method="prior")
+        assert (
+            "limited to 5,000 rows"
+            in show(uploaded(days), data="upload", model="mixture", **slow).panels.text
+        )
+    shown = show(uploaded(days), data="upload", model="mixture", method="prior")
     assert shown.panels.panels[0].hint == f"{limits.MOST_DOTS:,} of 6,000 rows are drawn"
     assert (shown.private, len(shown.results())) == (True, 6000)
 
@@ -169,7 +159,9 @@ def test_untidy_uploads_reach_every_tab(text, tab):
 def test_a_caution_goes_wherever_a_result_does(tab):
     values = np.random.default_rng(0).normal(np.repeat([0, 5], 15))
     values[7] = -99_999
-    shown = show(uploaded(pd.DataFrame({"day": range(30), "flow": values})), data="upload", tab=tab)
+    shown = show(
+        uploaded(pd.DataFrame({"day": range(30), "flow": values})), data="upload", model="mixture", tab=tab
+    )
     assert "so far from the rest" in shown.notice
     assert readouts(shown).get("Converged?") != "Yes"
     assert all(readout.tone != "good" for readout in shown.readouts)

@@ -84,7 +84,7 @@ def test_marks_are_dragged_picked_adjusted_and_drawn_and_a_link_restores_them(ga
     gallery.tap("matrix", ("cells", 0)).tap("matrix", ("cells", 1)).tap("paper", (0.7, 0.6))
     gallery.click("Share")
     link = gallery.page.get_by_label("Link to this page").input_value()
-    query = "?v=1&scene=gallery&preset=quick&who=2&moved=0~0.5~3&weights=0_0_2_0&drawn=0.7_0.6&frame=3"
+    query = "?v=2&scene=gallery&preset=quick&who=2&moved=0~0.5~3&weights=0_0_2_0&drawn=0.7_0.6&frame=3"
     assert link == f"{gallery.url}/{query}"
     student = visitor().follow(query).finish()
     assert student.marks("plane", "points") == gallery.marks("plane", "points")

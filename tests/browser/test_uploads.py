@@ -13,7 +13,7 @@ PATIENCE = {"timeout": 120_000}
 
 
 def begin(app):
-    app.open("workbench", data="upload", tab="result").click("Upload or paste…")
+    app.open("workbench", v=2, data="upload", tab="result").click("Upload or paste…")
     return app.page.locator(".st-key-drawer")
 
 
@@ -68,7 +68,7 @@ def test_every_kind_of_file_gives_the_same_tables(app):
     assert [int(row["table"]) for row in fitted(app, "gaps.csv", saved_files.MISSING)] == TABLES
     assert "missing in 3 rows" in app.text(".notice")
     assert (
-        app.page.url.partition("?")[2] == f"v=1&scene=workbench&data=upload&tab=result&upload={len(SAME) + 1}"
+        app.page.url.partition("?")[2] == f"v=2&scene=workbench&data=upload&tab=result&upload={len(SAME) + 1}"
     )
 
 

@@ -15,7 +15,7 @@ from explorer.scenes.workbench.source import sentence
 from explorer.scenes.workbench.study import Study, megabytes, prepare, study_key
 from explorer.scenes.workbench.tabs import shuffle, watch
 from explorer.scenes.workbench.tabs.compare import compare, held_out_verdict
-from explorer.scenes.workbench.tabs.result import result
+from explorer.scenes.workbench.tabs.result import chosen_result, result
 from explorer.scenes.workbench.tabs.rows import rows
 from explorer.session.visit import Visit
 from explorer.view import View
@@ -29,11 +29,15 @@ _IDEAS = {
     "compare": "If distance matters, a decay predicts hidden rows better than the CRP does.",
     "shuffle": "Exchangeability on real data: move the rows about, and fit both priors again.",
 }
+_ONLY_THE_MIXTURE = (
+    "This tab tests the mixture, with the decay set here and all the rows pooled. "
+    "It does not test a series or regions."
+)
 _LEAVE_THE_FIT_ALONE = {"data", "tab", "region", "seed", "shuffles"}
 _INVITATION = f"""Upload a CSV, TSV, text, JSON, xlsx or ods file, or paste cells from a spreadsheet.
 Give it a row for each observation, a column of times or places, and one or more columns of numbers. \
 For a network, add an edge list.
-α and the reach of the decay are learned from the data, so there is nothing to tune.
+The model is chosen from the data, so there is nothing to tune. Every choice can be overruled.
 {upload.PRIVACY}"""
 
 
@@ -61,20 +65,23 @@ def _parts(s: Settings, visit: Visit) -> dict[str, Any]:
         return {"panels": Note("message", "Bring your own data", _INVITATION)}
     if s.data == "upload" and s.inputs.refusal:
         raise ValueError(s.inputs.refusal)
-    study = visit.compute("study", study_key(s), lambda: prepare(s), megabytes(s))
+    study = visit.compute("plan" if s.chooses else "study", study_key(s), lambda: prepare(s), megabytes(s))
     if study is None:
         timelines = {"watch": watch.timeline(s, [""]), "shuffle": shuffle.timeline(s, [""])}
-        return _refusal(s, "", "Preparing the data…") | {"timeline": timelines.get(s.tab)}
+        title = "Choosing the model…" if s.chooses else "Preparing the data…"
+        return _refusal(s, "", title) | {"timeline": timelines.get(s.tab)}
     study = replace(study, canvas=canvases.in_region(study.canvas, s, study.model))
     if s.tab == "data":
         return rows(study)
     tab = {"compare": compare, "shuffle": shuffle.shuffle}.get(s.tab, _fitted)
-    notes = [*(f"Caution: {caution}" for caution in study.cautions), *study.model.missing_notes]
+    notes = [_ONLY_THE_MIXTURE] if s.model != "mixture" and not s.chooses else []
+    notes += [f"Caution: {caution}" for caution in study.cautions]
+    notes += study.model.missing_notes
     return tab(s, study, visit) | {"notice": " ".join(notes)}
 
 
 def _fitted(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
-    progress = methods.run(study, s.method, s.seed, visit)
+    progress = methods.run(study, methods.method_of(s, study), s.seed, visit)
     outcome = progress.outcome
     if outcome is None:
         return watch.watch(s, study, progress, visit) if s.tab == "watch" else watch.waiting(study, visit)
@@ -83,11 +90,13 @@ def _fitted(s: Settings, study: Study, visit: Visit) -> dict[str, Any]:
             study, canvas=study.canvas.with_truth(table_colours(study.source.truth, outcome.colours))
         )
     parts: dict[str, Any] = {
-        "results": lambda: study.results(outcome.labels, outcome.confidence),
+        "results": lambda: study.results(outcome.answer),
         "script": lambda: script(study, outcome),
     }
     if s.tab == "watch":
         return parts | watch.watch(s, study, progress, visit)
+    if study.chosen:
+        return parts | chosen_result(s, study, progress, outcome)
     return parts | result(s, study, progress, outcome, held_out_verdict(s, study, visit))
 
 

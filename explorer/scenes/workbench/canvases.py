@@ -36,7 +36,8 @@ def drawing(s: Settings) -> Drawing:
     axes = ("time", "value") if s.distance == "time" else ("x", "y")
     frame = {"x": (0, SKETCH[0]), "y": (0, SKETCH[1]), "x_axis": Axis(axes[0]), "y_axis": Axis(axes[1])}
     frame |= {"draw": Draw("points"), "equal": s.distance == "plane"}
-    return Drawing(x, y, [f"Point {k + 1}" for k in range(len(x))], frame)
+    bands = [np.asarray] if s.distance == "time" else []
+    return Drawing(x, y, [f"Point {k + 1}" for k in range(len(x))], frame, bands=bands)
 
 
 def natural_canvas(s: Settings, source: Source, model: fitting.Model, shown: np.ndarray) -> Canvas:

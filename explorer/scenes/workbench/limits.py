@@ -5,6 +5,9 @@ import numpy as np
 from ddcrp import fitting, likelihoods
 
 MOST_PAIRS = 4_000_000
+# Choosing a model is one step, which cannot be interrupted.
+MOST_VALUES_IN_A_SERIES = 20_000
+MOST_ENTITIES = 60
 MOST_DOTS = 2_000
 MOST_IN_HEAT_MAP = 350
 # The variational method and the comparisons, whose steps cannot be interrupted as finely as Gibbs sweeps.
@@ -23,6 +26,9 @@ _BYTES_A_LEARNED_PAIR = 115
 _BYTES_A_ROW = 500
 _BYTES_A_LABEL = 7
 _BYTES_A_STATISTIC = 20
+_MOST_RUNS = 10_000_000
+_BYTES_A_RUN = 60
+_BYTES_AN_EXACT_ROW = 25_000
 
 
 def sweeps_for(model: fitting.Model, pairs: int, wanted: int = 1500, share: float = 1.0) -> int:
@@ -46,6 +52,11 @@ def megabytes_to_fit(model: fitting.Model, pairs: int, sweeps: int) -> float:
 def megabytes_to_prepare(rows: int) -> float:
     """The pairs are not counted yet, so this allows for all of them."""
     return (min(rows**2, MOST_PAIRS) * _BYTES_A_PAIR + rows * _BYTES_A_ROW) / 1e6
+
+
+def megabytes_to_solve(rows: int) -> float:
+    """What an exact series holds: the runs that its posterior gives any weight to, and its draws."""
+    return min(rows**2 / 2, _MOST_RUNS) * _BYTES_A_RUN / 1e6 + rows * _BYTES_AN_EXACT_ROW / 1e6
 
 
 def check_rows(what: str, rows: int, most: int = MOST_ROWS_FOR_WHOLE_FITS) -> None:

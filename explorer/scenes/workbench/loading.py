@@ -76,9 +76,11 @@ def _documents(name: str, words: int) -> Source:
     data, source = _built_in(name)
     assert data.counts is not None
     # Some words, such as "year", are also the names of columns.
-    counts = pd.DataFrame(datasets.sample_words(data.counts, words, seed=0)).add_prefix("word ")
+    sampled = datasets.sample_words(data.counts, words, seed=0)
+    counts = pd.DataFrame(sampled, columns=data.counts.columns).add_prefix("word ")
     code = (
-        f'words = pd.DataFrame(datasets.sample_words(data.counts, {words}, seed=0)).add_prefix("word ")\n'
+        f"sampled = datasets.sample_words(data.counts, {words}, seed=0)\n"
+        'words = pd.DataFrame(sampled, columns=data.counts.columns).add_prefix("word ")\n'
         "table, edges = files.Table(data.frame.join(words)), data.edges"
     )
     return replace(

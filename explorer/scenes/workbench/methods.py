@@ -1,41 +1,50 @@
 """The three methods, each as a stream of `Progress`."""
 
-import itertools
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 import ddcrp
-from ddcrp import laws, partitions, summaries
+from ddcrp import fitting, laws, partitions, summaries
+from explorer.scenes.workbench import planned
 from explorer.scenes.workbench.limits import (
     MOST_ROWS_FOR_WHOLE_FITS,
     check_rows,
     megabytes_to_fit,
+    megabytes_to_solve,
     sweeps_for,
 )
 from explorer.scenes.workbench.progress import Frame, Outcome, Progress, conclude, next_frame
+from explorer.scenes.workbench.settings import Settings
 from explorer.scenes.workbench.study import Study
+from explorer.scenes.workbench.sweeping import STEPS_A_ROUND, sweep
 from explorer.session.visit import Visit
 
-_STEPS_A_ROUND = 50
 _ROUNDS = 4
 _PRIOR_FRAMES = 12
 _MOST_ITERATIONS = 100
 _BYTES_A_SOFT_LINK = 36
 
 
+def method_of(s: Settings, study: Study) -> str:
+    """The visitor's method, or "exact" for an answer that comes whole."""
+    return "exact" if study.is_solved else s.method
+
+
 def run(study: Study, method: str, seed: int, visit: Visit) -> Progress:
     """The run so far, which has no frames until the first step is done."""
     if method == "variational":
         check_rows("The variational method", study.model.prior.n)
-    steps = _STEPS_A_ROUND + 1 if method == "gibbs" else _MOST_ITERATIONS + 3
+    steps = {"gibbs": STEPS_A_ROUND + 1, "exact": planned.STEPS}.get(method, _MOST_ITERATIONS + 3)
+    stream = _planned if study.chosen else STREAMS[method]
     limit = steps * _ROUNDS if method == "gibbs" else steps
     key = (study.key, method, seed)
     items = visit.stream(
         "run",
         key,
-        lambda: STREAMS[method](study, seed),
+        lambda: stream(study, seed),
         steps=steps,
         limit=limit,
         keep_all=False,
@@ -46,6 +55,9 @@ def run(study: Study, method: str, seed: int, visit: Visit) -> Progress:
 
 def megabytes(study: Study, method: str) -> float:
     """About the most that the run holds at once, if it is continued as far as it can be."""
+    if method == "exact":
+        sampling = megabytes_to_fit(study.model, study.pairs, sweeps_for(study.model, study.pairs))
+        return max(megabytes_to_solve(study.model.prior.n), sampling)
     sweeps = sweeps_for(study.model, study.pairs) * (_ROUNDS if method == "gibbs" else 1)
     soft_links = _BYTES_A_SOFT_LINK * study.pairs / 1e6 if method == "variational" else 0
     return megabytes_to_fit(study.model, study.pairs, sweeps) + soft_links
@@ -63,12 +75,12 @@ def _prior(study: Study, seed: int) -> Iterator[Progress]:
     progress = Progress(frames=frames, traces={"n_tables": draws.n_tables[None]}, law=law)
     yield progress
     labels = summaries.point_estimate(draws.labels)
-    verdict = f"These are {size} independent draws of the prior, which has not seen the values.", None
+    verdict = f"These are {size} independent draws of the prior, which has not seen the values."
     call = f"draws = model.prior.sample({size}, seed={seed}).labels\n"
     call += "labels = ddcrp.summaries.point_estimate(draws)\n"
     call += "confidence = ddcrp.summaries.confidence(draws, labels)"
-    estimate = labels, summaries.confidence(draws.labels, labels)
-    yield replace(progress, outcome=conclude(study, frames[0], draws.labels, estimate, verdict, call))
+    answer = fitting.Answer(labels, summaries.confidence(draws.labels, labels), [])
+    yield replace(progress, outcome=conclude(study, frames[0], draws.labels, answer, verdict, call))
 
 
 _READ_FIT = "\nlabels, confidence = fit.point_estimate(), fit.confidence()"
@@ -76,37 +88,21 @@ _READ_FIT = "\nlabels, confidence = fit.point_estimate(), fit.confidence()"
 
 def _gibbs(study: Study, seed: int) -> Iterator[Progress]:
     model = study.model_to_fit()
-    sweeps = sweeps_for(study.model, study.pairs)
-    warmup = sweeps // 3
-    sampler = ddcrp.Sampler(
-        model.prior, model.likelihood, model.x, warmup=warmup, seed=seed, **model.learning
-    )
-    start = sampler.start[0]
-    frames: tuple[Frame, ...] = (next_frame(study, (), 0, start, partitions.tables(start)),)
-    names = ["log_joint", "n_tables", "alpha", "decay_parameter"]
-    traces = dict.fromkeys(names, np.empty((len(sampler.start), 0)))
-    for finished in itertools.count():
-        for size in _batches(sweeps, slow_start=not finished):
-            batch = sampler.advance(size)
-            frames += (next_frame(study, frames, sampler.done, batch.links[0, -1], batch.labels[0, -1]),)
-            traces = {name: np.hstack([trace, getattr(batch, name)]) for name, trace in traces.items()}
-            progress = Progress(
-                model.prior.alpha, model.prior.decay, frames, np.arange(sampler.done) + 1, traces, warmup
-            )
-            yield progress
-        call = f"fit = model.gibbs(draws={sampler.done - warmup}, warmup={warmup}, seed={seed}){_READ_FIT}"
-        yield replace(progress, outcome=_gibbs_outcome(study, frames[-1], sampler.result(), call))
+
+    def outcome(last: Frame, sampler: ddcrp.Sampler) -> Outcome:
+        fit = sampler.result()
+        draws = sampler.done - sampler.warmup
+        call = f"fit = model.gibbs(draws={draws}, warmup={sampler.warmup}, seed={seed}){_READ_FIT}"
+        return conclude(study, last, fit.labels, fitting.sum_up(model, fit, seed), fit.verdict, call)
+
+    arguments = model.prior, model.likelihood, model.x
+    return sweep(study, partial(ddcrp.Sampler, *arguments, seed=seed, **model.learning), outcome)
 
 
-def _gibbs_outcome(study: Study, last: Frame, fit: ddcrp.Fit, call: str) -> Outcome:
-    estimate = fit.point_estimate(), fit.confidence()
-    return conclude(study, last, fit.labels, estimate, (fit.verdict, fit.converged), call)
-
-
-def _batches(sweeps: int, slow_start: bool) -> list[int]:
-    """Sweeps between frames. Most of what there is to see happens in the first few, so those come singly."""
-    shares = np.linspace(0, 1, _STEPS_A_ROUND + 1) ** (4 if slow_start else 1)
-    return (1 + np.diff(np.floor(shares * (sweeps - _STEPS_A_ROUND)))).astype(int).tolist()
+def _planned(study: Study, seed: int) -> Iterator[Progress]:
+    assert study.chosen is not None
+    stream = planned.solved if study.is_solved else planned.sampled
+    return stream(study, study.chosen.make_plan(), seed)
 
 
 def _variational(study: Study, seed: int) -> Iterator[Progress]:
@@ -124,15 +120,12 @@ def _variational(study: Study, seed: int) -> Iterator[Progress]:
         progress = Progress(alpha, decay, frames, np.arange(elbo.size), {"elbo": elbo})
         yield progress
     state = "has stopped rising" if fit.converged else f"is still rising after {_MOST_ITERATIONS} iterations"
-    verdict = (
-        f"The ELBO {state}. This is a local optimum, and often too sure: check it with Gibbs.",
-        fit.converged,
-    )
+    verdict = f"The ELBO {state}. This is a local optimum, and often too sure: check it with Gibbs."
     call = f"model = model.for_variational(seed={seed})\nfit = ddcrp.variational("
     call += f"model.prior, model.likelihood, model.x, max_iter={_MOST_ITERATIONS}, seed={seed}){_READ_FIT}"
     draws = fit.sample(sweeps_for(model, study.pairs, 1000), seed).labels
-    estimate = fit.point_estimate(), fit.confidence()
-    yield replace(progress, outcome=conclude(study, frames[-1], draws, estimate, verdict, call))
+    answer = fitting.sum_up(model, fit, seed)
+    yield replace(progress, outcome=conclude(study, frames[-1], draws, answer, verdict, call))
 
 
 STREAMS = {"prior": _prior, "gibbs": _gibbs, "variational": _variational}

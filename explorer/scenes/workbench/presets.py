@@ -6,11 +6,12 @@ from explorer.scenes.workbench.source import Preset, Reach
 def in_time(column: str, scale: float, low: float, high: float, unit: str = "") -> dict[str, Reach]:
     return {
         "time": Reach("Back in time", {"time": column}, scale, low, high, unit),
-        "both": Reach("Both ways", {"time": column, "two_way": True}, scale, low, high, unit),
+        "both": Reach("Both ways", {"time": column, "two_way": True}, scale, low, high, unit, models=()),
     }
 
 
 _GLOBE = {"latlon": ("latitude", "longitude")}
+_PLACES = ("regions",)
 _COUNTS = ("poisson", "gaussian")
 _WORDS = ("multinomial",)
 
@@ -36,6 +37,14 @@ PRESETS = {
         in_time("year", 2, 0.2, 200, "years"),
         alpha=0.02,
         likelihoods=_COUNTS,
+        model="auto",
+    ),
+    "co2": Preset(
+        "Carbon dioxide",
+        "A trend and a season are not clusters. Set the model to Mixture to see them mistaken for some.",
+        in_time("date", 60, 10, 30_000, "days"),
+        alpha=0.02,
+        model="auto",
     ),
     "macro": Preset(
         "The US economy",
@@ -54,7 +63,7 @@ PRESETS = {
         "Earthquakes",
         "Quakes come in sequences.",
         {
-            "globe": Reach("On the globe", _GLOBE, 100, 5, 2000, "km", "window"),
+            "globe": Reach("On the globe", _GLOBE, 100, 5, 2000, "km", "window", _PLACES),
             "time": Reach("Back in time", {"time": "time"}, 0.05, 0.002, 1, "days", "window"),
         },
         alpha=0.1,
@@ -63,16 +72,17 @@ PRESETS = {
         "US states",
         "Which states are alike, and near each other?",
         {
-            "graph": Reach("Over borders", {}, 2, 0.2, 12, "hops", "window"),
-            "globe": Reach("On the globe", _GLOBE, 300, 30, 10_000, "km"),
+            "graph": Reach("Over borders", {}, 2, 0.2, 12, "hops", "window", _PLACES),
+            "globe": Reach("On the globe", _GLOBE, 300, 30, 10_000, "km", models=_PLACES),
         },
         alpha=0.1,
+        model="auto",
     ),
     "peps": Preset(
         "Python proposals (PEPs)",
         "Documents, seated by their words.",
         {
-            "graph": Reach("By citation", {}, 2, 0.2, 12, "hops", "window"),
+            "graph": Reach("By citation", {}, 2, 0.2, 12, "hops", "window", _PLACES),
             "time": Reach("Back in time", {"time": "year"}, 3, 0.2, 50, "years"),
         },
         alpha=0.1,
@@ -91,6 +101,7 @@ PRESETS = {
         "Five stretches of time, each with its own mean.",
         in_time("time", 2, 0.2, 2000, "steps"),
         alpha=0.02,
+        model="auto",
     ),
     "blobs": Preset(
         "Simulated: shuffled blobs",
@@ -110,17 +121,21 @@ PRESETS = {
         "Click or sweep to add points, and drag to move them.",
         {
             "time": Reach("Left to right", {"time": "x", "values": ("y",)}, 0.5, 0.05, 50),
-            "plane": Reach("In the plane", {"coords": ("x", "y"), "values": ("x", "y")}, 2, 0.05, 50),
+            "plane": Reach(
+                "In the plane", {"coords": ("x", "y"), "values": ("x", "y")}, 2, 0.05, 50, models=_PLACES
+            ),
         },
         alpha=0.05,
+        model="auto",
     ),
     "upload": Preset(
         "Your own data",
         "Where are its clusters, how sure are they, and does time or place matter?",
-        {"chosen": Reach("Chosen columns", {}, 2, 0.1, 1000)},
+        {"chosen": Reach("Chosen columns", {}, 2, 0.1, 1000, models=("series", "regions"))},
         alpha=0.1,
         likelihoods=("suggested", "gaussian", "diagonal", "poisson", "bernoulli", "multinomial"),
         learn=True,
+        model="auto",
     ),
 }
 
@@ -130,9 +145,9 @@ FINDINGS = {
     "coal": "The likelihood is a Poisson.",
     "penguins": "The learned scale grows until order stops mattering.",
     "earthquakes": "Links span at most 100 km. Zoom in on Taiwan, where Hualien's is one table.",
-    "states": "Links cross one border at most, so tables are regions.",
+    "states": "Links cross one border at most, and tables that are alike form a region.",
     "peps": "Each may link only to those that it cites or is cited by.",
     "addresses": "Tables are eras.",
-    "segments": "A short reach finds the breaks.",
+    "segments": "Each row links only to the one before, so the answer is exact.",
     "blobs": "Turn learning off and shorten the scale to see them shatter.",
 }

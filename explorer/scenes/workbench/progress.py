@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ddcrp import decays, summaries
+from ddcrp import decays, fitting, summaries
 from explorer.scenes.shared.thinning import spread
 from explorer.scenes.workbench.limits import MOST_IN_HEAT_MAP
 from explorer.scenes.workbench.pictures.hues import bold_colours
@@ -24,20 +24,26 @@ class Frame(NamedTuple):
 
 @dataclass(frozen=True)
 class Outcome:
-    """The point estimate, and `together`, the co-clustering of the customers in `order`.
+    """The library's `answer`, and `together`, the co-clustering of the customers in `order`, if it is known.
 
-    `call` is the code that gives the same fit.
+    `verdict` says whether the run can be trusted, and `call` is the code that gives the same answer.
     """
 
-    labels: np.ndarray
-    confidence: np.ndarray
+    answer: fitting.Answer
     colours: np.ndarray
     order: np.ndarray
-    together: np.ndarray
+    together: np.ndarray | None
     verdict: str
-    converged: bool | None
     call: str
     agreement: float | None
+
+    @property
+    def labels(self) -> np.ndarray:
+        return self.answer.labels
+
+    @property
+    def confidence(self) -> np.ndarray:
+        return self.answer.confidence
 
     @property
     def tables(self) -> int:
@@ -76,20 +82,20 @@ def next_frame(
 
 def conclude(
     study: Study,
-    last: Frame,
-    draws: np.ndarray,
-    estimate: tuple[np.ndarray, np.ndarray],
-    verdict: tuple[str, bool | None],
+    last: Frame | None,
+    draws: np.ndarray | None,
+    answer: fitting.Answer,
+    verdict: str,
     call: str,
 ) -> Outcome:
-    """From the labels of the `draws`, the labels and confidence of the `estimate`, and the run's own word."""
-    labels, confidence = estimate
-    colours = bold_colours(labels[study.shown], last.colours)
+    """The tables keep the colours of the `last` frame, and the labels of the `draws` give the heat map."""
+    labels = answer.labels
+    colours = bold_colours(labels[study.shown], last.colours if last else None)
     order = heat_order(study, labels)
-    together = summaries.coclustering(draws.reshape(-1, len(labels))[:, order])
+    together = None if draws is None else summaries.coclustering(draws.reshape(-1, len(labels))[:, order])
     truth = study.source.truth
     agreement = None if truth is None else summaries.adjusted_rand_index(labels, truth)
-    return Outcome(labels, confidence, colours, order, together, *verdict, call, agreement)
+    return Outcome(answer, colours, order, together, verdict, call, agreement)
 
 
 def heat_order(study: Study, labels: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ddcrp import fitting
 from explorer.scenes.shared.prior_controls import alpha_slider
+from explorer.scenes.workbench import overrules
 from explorer.scenes.workbench.presets import PRESETS, REGIONS, SKETCH
 from explorer.scenes.workbench.source import Preset, Reach
 from explorer.view.controls import Button, Control, Drawer, Group, Inline
@@ -17,11 +18,12 @@ _TABS = {"watch": "Watch", "result": "Result", "compare": "Compare", "shuffle": 
 _TABS |= {"data": "Data"}
 _METHODS = {"prior": "Prior", "gibbs": "Gibbs", "variational": "Variational"}
 _DECAYS = {name: name.capitalize() for name in fitting.DECAYS}
-_LIKELIHOODS = {"suggested": "Suggested", "diagonal": "Diagonal Gaussian"}
 _PER_DATA = [
     "words",
     "rows",
     "distance",
+    "model",
+    *overrules.SETTINGS,
     "decay",
     "scale",
     "alpha",
@@ -57,6 +59,18 @@ class Settings(SceneSettings):
         lambda s: {name: reach.label for name, reach in s.preset.reaches.items()},
         resets=["decay", "scale", "method"],
     )
+    model = Choice("Model", lambda s: s.preset.model, overrules.models, resets=["likelihood", "method"])
+    by = Choice("Fit each entity of", "auto", overrules.entities)
+    trend = Choice("Trend", "auto", overrules.TRENDS)
+    season = Choice("Season", "auto", overrules.GIVEN)
+    period = Number("Period", 12, 2, 1000, log=True, unit="steps")
+    noise = Choice("Correlation of the noise", "auto", overrules.GIVEN)
+    correlation = Number("Correlation", 0.5, -0.95, 1, step=0.05)
+    log = Choice("Logarithms", "auto", overrules.LOGARITHMS)
+    flag = Toggle("Flag far values", True)
+    recurring = Toggle("A level can come back", True)
+    gamma = Number("γ", 1, 0.001, 100, log=True)
+    own_alpha = Toggle("Set α myself", False)
     decay = Choice("Decay", lambda s: s.reach.decay, _DECAYS)
     scale = Number(
         _scale_label,
@@ -71,12 +85,8 @@ class Settings(SceneSettings):
         lambda s: "Learn α" if s.decay == "constant" else f"Learn α and the {_scale_label(s).lower()}",
         lambda s: s.preset.learn,
     )
-    likelihood = Choice(
-        "Likelihood",
-        lambda s: s.preset.likelihoods[0],
-        lambda s: {name: _LIKELIHOODS.get(name, name.capitalize()) for name in s.preset.likelihoods},
-    )
-    method = Choice("Method", "gibbs", _METHODS)
+    likelihood = Choice("Likelihood", lambda s: next(iter(overrules.likelihoods(s))), overrules.likelihoods)
+    method = Choice("Method", "gibbs", lambda s: _METHODS if s.model == "mixture" else {"gibbs": "Gibbs"})
     seed = Seed("Run again")
     shuffles = Integer("Shuffles", 0, 0, 999_999)
     upload = Integer("Tables uploaded before the one that these settings are for", 0, 0, 999_999)
@@ -100,20 +110,36 @@ class Settings(SceneSettings):
         return uploaded or self.preset.reaches[self.distance]
 
     @property
+    def chooses(self) -> bool:
+        """Whether the library chooses the model for this tab. Compare and Shuffle always test the mixture."""
+        return self.model != "mixture" and self.tab not in ("compare", "shuffle")
+
+    @property
     def learning(self) -> bool:
         """The prior alone has no data to learn from."""
         return self.learn and not (self.method == "prior" and self.tab in ("watch", "result"))
 
 
 def controls(s: Settings) -> list[Control]:
-    by_hand = not s.learning or s.data == "model"
     shown: list[Control] = ["data", *_data_controls(s)]
-    shown += ["distance", "decay"] if len(s.preset.reaches) > 1 else ["decay"]
-    shown += ["scale"] if by_hand and s.decay != "constant" else []
-    shown += ["alpha"] if by_hand else []
-    shown += ["learn"] if s.learning == s.learn else []
-    shown += ["method"] if s.tab in ("watch", "result") else []
-    return [*shown, Group("More", ["likelihood", "seed"]) if len(s.preset.likelihoods) > 1 else "seed"]
+    shown += ["distance"] if len(s.preset.reaches) > 1 else []
+    shown += ["model"]
+    more: list[Control] = ["likelihood"] if len(overrules.likelihoods(s)) > 1 else []
+    if s.chooses:
+        # Data simulated from the model is made by the prior, whatever is fitted to it.
+        shown += _prior_controls(s) if s.data == "model" else []
+        more += overrules.controls(s)
+    else:
+        shown += _prior_controls(s)
+        shown += ["learn"] if s.learning == s.learn else []
+        shown += ["method"] if s.tab in ("watch", "result") else []
+    return [*shown, Group("More", [*more, "seed"]) if more else "seed"]
+
+
+def _prior_controls(s: Settings) -> list[Control]:
+    if s.learning and s.data != "model":
+        return ["decay"]
+    return ["decay", "alpha"] if s.decay == "constant" else ["decay", "scale", "alpha"]
 
 
 def _data_controls(s: Settings) -> list[Control]:

@@ -11,7 +11,10 @@ from ddcrp import files, fitting
 
 @dataclass(frozen=True)
 class Reach:
-    """One way to measure distance. `columns` go to `fitting.Choices`, and `scale` starts the slider."""
+    """One way to measure distance. `columns` go to `fitting.Choices`, and `scale` starts the slider.
+
+    `models` are those that it allows besides the mixture.
+    """
 
     label: str
     columns: Mapping[str, Any]
@@ -20,6 +23,7 @@ class Reach:
     high: float
     unit: str = ""
     decay: str = "exponential"
+    models: tuple[str, ...] = ("series",)
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,7 @@ class Preset:
     alpha: float
     likelihoods: tuple[str, ...] = ("gaussian", "diagonal")
     learn: bool = False
+    model: str = "mixture"
 
 
 @dataclass(frozen=True)

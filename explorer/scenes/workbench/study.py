@@ -11,7 +11,9 @@ import ddcrp
 from ddcrp import files, fitting
 from ddcrp.fitting.cautions import cautions
 from explorer.scenes.shared.thinning import spread
+from explorer.scenes.workbench import overrules
 from explorer.scenes.workbench.canvases import natural_canvas
+from explorer.scenes.workbench.chosen import Chosen, choose
 from explorer.scenes.workbench.limits import MOST_DOTS, MOST_PAIRS, megabytes_to_prepare
 from explorer.scenes.workbench.loading import load, source_key
 from explorer.scenes.workbench.pictures.canvas import Canvas
@@ -27,6 +29,7 @@ class Study:
 
     A study lasts as long as its page, and the weights of its `pairs` may be large. So `model` has the CRP in
     place of the chosen prior, and a run calls `model_to_fit`, which makes the weights for that run alone.
+    `chosen` is there if the library chose the model, and a run then takes its plan instead.
     """
 
     source: Source
@@ -39,6 +42,17 @@ class Study:
     pairs: int
     description: list[str]
     cautions: list[str]
+    chosen: Chosen | None = None
+
+    @property
+    def noun(self) -> str:
+        """What a cluster is called."""
+        return "region" if self.chosen and self.chosen.kind == "regions" else "table"
+
+    @property
+    def is_solved(self) -> bool:
+        """Whether the answer comes whole, with no sampler to watch."""
+        return self.chosen is not None and not self.chosen.has_chains
 
     def model_to_fit(self) -> fitting.Model:
         return replace(self.model, prior=self.make_prior())
@@ -55,11 +69,14 @@ class Study:
         dots[self.shown] = np.arange(len(self.shown))
         return dots[links[..., self.shown]]
 
-    def results(self, labels: np.ndarray, confidence: np.ndarray) -> pd.DataFrame:
-        return fitting.results_table(files.Table(self.rows), self.model, labels, confidence)
+    def results(self, answer: fitting.Answer) -> pd.DataFrame:
+        table = files.Table(self.rows)
+        return fitting.results_table(table, self.model, answer.labels, answer.confidence, answer.columns)
 
 
 def study_key(s: Settings) -> Hashable:
+    if s.chooses:
+        return source_key(s), s.distance, s.likelihood, *overrules.choices(s).items()
     given = None if s.learning else (s.alpha, s.scale)
     return source_key(s), s.distance, s.decay, s.likelihood, given
 
@@ -73,15 +90,32 @@ def megabytes(s: Settings) -> float:
 
 def prepare(s: Settings) -> Study:
     source = load(s)
-    choices = replace(
-        source.choices,
-        **s.reach.columns,
-        decay=s.decay,
-        scale=None if s.learning or s.decay == "constant" else s.scale,
-        alpha=None if s.learning else s.alpha,
-        likelihood=None if s.likelihood == "suggested" else s.likelihood,
+    likelihood = None if s.likelihood == "suggested" else s.likelihood
+    choices = replace(source.choices, **s.reach.columns, likelihood=likelihood)
+    if not s.chooses:
+        choices = replace(
+            choices,
+            decay=s.decay,
+            scale=None if s.learning or s.decay == "constant" else s.scale,
+            alpha=None if s.learning else s.alpha,
+        )
+        model = fitting.build_model(source.table, choices, source.edges, most_pairs=MOST_PAIRS)
+        return _study(s, source, choices, model)
+    choices = replace(choices, **overrules.choices(s))
+    plan, chosen = choose(source, choices)
+    study = _study(s, source, choices, plan.model if plan.by else plan.parts[0].model)
+    return replace(
+        study,
+        canvas=study.canvas.apart(chosen.entities[study.shown]),
+        pairs=plan.pairs,
+        description=plan.describe(),
+        # A series has a cure of its own for each thing that the cautions are about.
+        cautions=study.cautions if any(part.series is None for part in plan.parts) else [],
+        chosen=chosen,
     )
-    model = fitting.build_model(source.table, choices, source.edges, most_pairs=MOST_PAIRS)
+
+
+def _study(s: Settings, source: Source, choices: fitting.Choices, model: fitting.Model) -> Study:
     shown = spread(model.prior.n, MOST_DOTS)
     prior = model.prior
     assert prior.distance is not None
@@ -95,7 +129,7 @@ def prepare(s: Settings) -> Study:
         study_key(s),
         make_prior=partial(ddcrp.Prior, prior.distance, prior.decay, prior.alpha),
         pairs=model.pairs,
-        description=model.describe(),
+        description=[*model.describe(), *model.notes],
         cautions=_cautions(source, model),
     )
 

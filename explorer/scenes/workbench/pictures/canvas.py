@@ -1,6 +1,6 @@
 """What the natural pictures share: a dot for each customer, coloured by table, and the links between them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -23,13 +23,17 @@ class Seating(NamedTuple):
 
 @dataclass
 class Canvas:
-    """Where the customers are. `x` and `y` are (N,), or (frames, N) if they move."""
+    """Where the customers are. `x` and `y` are (N,), or (frames, N) if they move.
+
+    Each of `bands` turns the values of one column into heights, where the picture shows them over time.
+    """
 
     x: np.ndarray
     y: np.ndarray
     names: Sequence[str]
     frame: dict[str, Any]
     backdrop: Sequence[Layer] = field(default=(), kw_only=True)
+    bands: Sequence[Callable[[np.ndarray], np.ndarray]] = field(default=(), kw_only=True)
     along_time: ClassVar[bool] = False
 
     def still(self, names: Sequence[str] | None = None) -> Self:
@@ -46,6 +50,10 @@ class Canvas:
         left, right = self.frame["x"]
         x = np.atleast_2d(self.x)[0]
         return float(np.clip(62 / np.sqrt(np.sum((left <= x) & (x <= right)) or 1), 2.2, 8))
+
+    def apart(self, entities: np.ndarray) -> Self:
+        """The picture with no line from one entity's rows to another's."""
+        return self
 
     def with_truth(self, colours: np.ndarray) -> Self:
         """The picture with the true tables marked, where it has room for them."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -37,6 +38,10 @@ class Series(Canvas):
 
     def moved(self, seats: np.ndarray) -> Self:
         return replace(self, x=self.x[seats], backdrop=[b for b in self.backdrop if not isinstance(b, Lines)])
+
+    def apart(self, entities: np.ndarray) -> Self:
+        others = [layer for layer in self.backdrop if not isinstance(layer, Lines)]
+        return replace(self, backdrop=[*_joined(self.x, self.y, entities), *others])
 
     def with_truth(self, colours: np.ndarray) -> Self:
         half = 0.5 * np.ptp(self.x) / (len(self.x) - 1)
@@ -84,24 +89,39 @@ def series(times: pd.Series, values: pd.DataFrame, names: Sequence[str]) -> Seri
     bands = values.shape[1]
     heights = np.empty((bands, len(x)))
     ticks = {}
+    scales = []
     gaps = 5.5 if bands == 1 else 2.5  # Between the ticks of one band, roughly.
     for k, (_, column) in enumerate(values.items()):
         low, high = padded(column, 0.02) if column.notna().any() else (0.0, 1.0)
         bottom = 1 - (k + 1) / bands
         room = (1.0 if bands == 1 else 0.74) / bands
-        heights[k] = bottom + room * (column.to_numpy(float) - low) / (high - low)
+        height = partial(_height, low=low, high=high, bottom=bottom, room=room)
+        scales.append(height)
+        heights[k] = height(column.to_numpy(float))
         for value in round_ticks(low, high, least_step=0.8 * (high - low) / gaps):
-            ticks[bottom + room * (value - low) / (high - low)] = f"{value:.10g}".replace("-", "−")
+            ticks[height(value)] = f"{value:.10g}".replace("-", "−")
     titles = [short(str(name), 30) for name in values.columns]
     frame["y_axis"] = Axis(titles[0] if bands == 1 else "", list(ticks), list(ticks.values()))
-    return Series(x, heights, names, frame, backdrop=_backdrop(x, heights, titles))
+    return Series(x, heights, names, frame, backdrop=_backdrop(x, heights, titles), bands=scales)
+
+
+def _height(values: Any, low: float, high: float, bottom: float, room: float) -> Any:
+    return bottom + room * (values - low) / (high - low)
+
+
+def _joined(x: np.ndarray, heights: np.ndarray, entities: np.ndarray) -> list[Layer]:
+    """A faint line through each entity's values, in each band."""
+    order = np.lexsort((x, entities))
+    breaks = np.flatnonzero(np.diff(entities[order])) + 1
+    along = np.insert(x[order], breaks, np.nan)
+    return [
+        Lines(f"line {k}", along, np.insert(y[order], breaks, np.nan), 1.2, colour=FAINT)
+        for k, y in enumerate(heights)
+    ]
 
 
 def _backdrop(x: np.ndarray, heights: np.ndarray, titles: list[str]) -> list[Layer]:
-    order = np.argsort(x, kind="stable")
-    lines: list[Layer] = [
-        Lines(f"line {k}", x[order], y[order], 1.2, colour=FAINT) for k, y in enumerate(heights)
-    ]
+    lines = _joined(x, heights, np.zeros(len(x)))
     if len(titles) == 1:
         return lines
     tops = 1 - (np.arange(len(titles)) + 0.17) / len(titles)

@@ -11,14 +11,18 @@ from explorer.view.theme import WARM
 def charts(s: Settings, study: Study, progress: Progress, frames: list[Frame]) -> list[Arrangement]:
     traces = progress.traces
     steps = progress.steps
-    if s.method == "prior":
+    if study.is_solved and not traces:
+        return []
+    if s.method == "prior" or study.is_solved:
         shown = [frame.tables for frame in frames]
         return [Chart("count", "Tables in a draw", figures.counts(traces["n_tables"], progress.law), shown)]
     if s.method == "variational":
         return [Chart("elbo", "ELBO", figures.climb(steps, traces["elbo"][0]), [f.step for f in frames])]
     cursor = [max(frame.step, 1) for frame in frames]
-    learned = _posteriors(s, study, progress)
-    titles = {"log_joint": "Log joint"} | ({} if learned else {"n_tables": "Tables"})
+    learned = [] if study.noun == "region" else _posteriors(s, study, progress)
+    titles = {"log_joint": "Log joint"} | (
+        {} if learned else {f"n_{study.noun}s": f"{study.noun.capitalize()}s"}
+    )
     axis = "" if learned else "sweep (warm-up is shaded)"
     lines = [
         Chart(name, title, figures.chains(steps, traces[name], axis, progress.warmup), cursor)
@@ -34,9 +38,10 @@ def _posteriors(s: Settings, study: Study, progress: Progress) -> list[Arrangeme
     kept = slice(progress.warmup if done > progress.warmup else done // 2, None)
     learned = [("alpha", "α", s.alpha)] if model.learn_alpha else []
     if model.learn_decay:
-        name = s.fixed["scale"].details["label"]
+        assert progress.decay is not None
+        name = str(progress.decay.parameter_name).capitalize()
         learned.append(("decay_parameter", f"{name}, {model.unit}" if model.unit else name, s.scale))
-    known = s.data == "model"
+    known = s.data == "model" and not study.chosen
     return [
         Chart(
             trace,

@@ -26,7 +26,8 @@ from explorer.view.wording import fixed
 _METHOD = (
     "Some rows are hidden, each prior is fitted to the rest, and the hidden values are scored by their log "
     "density. Every prior gets the same rows, and the CRP learns its own α.\n"
-    "A gain more than two standard errors above zero means that time or place helps to predict values."
+    "A gain more than two standard errors above zero means that time or place helps to predict values. "
+    "It speaks for clusters only if the neighbours' values alone do not predict better."
 )
 _STOPPED = "Stopped. Press Continue to compare the priors."
 _MOST_STEPS = 26

@@ -10,6 +10,7 @@ from explorer.scenes.workbench.pictures.canvas import Seating
 from explorer.scenes.workbench.progress import Outcome, Progress
 from explorer.scenes.workbench.settings import Settings
 from explorer.scenes.workbench.study import Study
+from explorer.scenes.workbench.tabs.fitted import with_fitted
 from explorer.scenes.workbench.tabs.tables import tables_panel
 from explorer.view import Readout
 from explorer.view.marks import Rects
@@ -20,35 +21,50 @@ ESTIMATE = "the point estimate; paler is less sure"
 
 
 def result(s: Settings, study: Study, progress: Progress, outcome: Outcome, held_out: str) -> dict[str, Any]:
-    confidence = outcome.confidence[study.shown]
-    names = zip(study.canvas.names, outcome.labels[study.shown], confidence, strict=True)
-    canvas = study.canvas.still(
-        [f"{name}: table {table}, confidence {sure:.0%}" for name, table, sure in names]
-    )
-    seating = Seating(outcome.colours, doubt=paleness(confidence))
-    picture = canvas.picture(
-        "data",
-        study.source.title,
-        seating,
-        hint=thinned(study) or ESTIMATE,
-        size=1.5,
-    )
+    helped = Note("helped", "Does distance help?", held_out, size=0.45)
     return {
         "panels": Row(
             [
-                Column([picture, tables_panel(study, outcome)], 2.1),
-                Column(
-                    [_together(study, outcome), Note("helped", "Does distance help?", held_out, size=0.45)]
-                ),
+                Column([_picture(study, outcome), tables_panel(study, outcome)], 2.1),
+                Column([*_together(study, outcome), helped]),
             ]
         ),
-        "caption": outcome.verdict,
+        "caption": f"{outcome.verdict} {misfit(outcome)}".strip(),
         "readouts": outcome_readouts(s, study, progress),
     }
 
 
+def chosen_result(s: Settings, study: Study, progress: Progress, outcome: Outcome) -> dict[str, Any]:
+    """The library's own account of what it chose and found, as the command prints it."""
+    assert study.chosen is not None
+    found = Note("found", "What was found", "\n".join(line.strip() for line in outcome.answer.summary))
+    below = Row([tables_panel(study, outcome, size=1.7), *_together(study, outcome)])
+    return {
+        "panels": Row([Column([_picture(study, outcome), below], 2.3), found]),
+        "caption": study.chosen.in_brief,
+        "readouts": outcome_readouts(s, study, progress),
+    }
+
+
+def _picture(study: Study, outcome: Outcome) -> Picture:
+    confidence = outcome.confidence[study.shown]
+    names = zip(study.canvas.names, outcome.labels[study.shown], confidence, strict=True)
+    canvas = study.canvas.still(
+        [f"{name}: {study.noun} {table}, confidence {sure:.0%}" for name, table, sure in names]
+    )
+    seating = Seating(outcome.colours, doubt=paleness(confidence))
+    picture = canvas.picture("data", study.source.title, seating, hint=thinned(study) or ESTIMATE, size=1.5)
+    return with_fitted(picture, study, outcome)
+
+
+def misfit(outcome: Outcome) -> str:
+    """What the model misses in the data, or ""."""
+    checks = outcome.answer.checks
+    return next((check.verdict for check in checks if not check.passed), "")
+
+
 def paleness(confidence: np.ndarray) -> np.ndarray:
-    return np.clip(1.4 * (1 - confidence), 0, 1)
+    return np.clip(1.4 * (1 - np.nan_to_num(confidence)), 0, 1)
 
 
 def thinned(study: Study) -> str:
@@ -63,13 +79,14 @@ def outcome_readouts(s: Settings, study: Study, progress: Progress) -> list[Read
     if outcome is None or s.method == "prior":
         return []
     readouts = [
-        Readout("Tables found", str(outcome.tables)),
+        Readout(f"{study.noun.capitalize()}s found", str(outcome.tables)),
         _converged(study, outcome),
-        Readout("Mean confidence", f"{outcome.confidence.mean():.0%}"),
+        _describes(study, outcome),
+        Readout("Mean confidence", f"{np.nanmean(outcome.confidence):.0%}"),
     ]
     if outcome.agreement is not None:
         readouts.append(Readout("Match to truth (ARI)", f"{outcome.agreement:.2f}"))
-    if s.learning:
+    if s.learning and not study.chosen:
         learned = {"alpha": ("Learned α", progress.alpha)}
         if decay is not None and decay.parameter is not None:
             learned["decay_parameter"] = (f"Learned {decay.parameter_name}", decay.parameter)
@@ -83,8 +100,13 @@ def outcome_readouts(s: Settings, study: Study, progress: Progress) -> list[Read
 
 def _converged(study: Study, outcome: Outcome) -> Readout:
     """Chains agree most readily on a fit that one wild value has ruined, so that earns no green."""
-    if not outcome.converged:
+    answer = outcome.answer
+    if answer.exact:
+        return Readout("Converged?", "Exact", "good")
+    if not answer.usable:
         return Readout("Converged?", "Not yet", "bad")
+    if not answer.converged:
+        return Readout("Converged?", "Enough to use")
     return (
         Readout("Converged?", "Yes, with a caution")
         if study.cautions
@@ -92,7 +114,22 @@ def _converged(study: Study, outcome: Outcome) -> Readout:
     )
 
 
-def _together(study: Study, outcome: Outcome) -> Picture:
+def _describes(study: Study, outcome: Outcome) -> Readout:
+    """Chains can agree on a model that the data do not follow, so this is a question of its own."""
+    label = "Describes the data?"
+    checks = outcome.answer.checks
+    passed = sum(check.passed for check in checks)
+    if not checks:
+        return Readout(label, "Not checked")
+    if passed == len(checks):
+        return Readout(label, "Yes, with a caution") if study.cautions else Readout(label, "Yes", "good")
+    return Readout(label, f"{passed} of {len(checks)}" if passed else "Not fully", "bad")
+
+
+def _together(study: Study, outcome: Outcome) -> list[Picture]:
+    """The heat map, if there is one."""
+    if outcome.together is None:
+        return []
     n = len(outcome.order)
     colours = outcome.colours[np.searchsorted(study.shown, outcome.order)]
     edges = np.arange(n + 1) / n
@@ -101,4 +138,4 @@ def _together(study: Study, outcome: Outcome) -> Picture:
         Rects("above", edges[:-1], 1.015, edges[1:], 1.05, colour=colours),
         Rects("beside", -0.05, 1 - edges[1:], -0.015, 1 - edges[:-1], colour=colours),
     ]
-    return replace(picture, layers=[*picture.layers, *strips], x=(-0.05, picture.x[1]), y=(0, 1.05))
+    return [replace(picture, layers=[*picture.layers, *strips], x=(-0.05, picture.x[1]), y=(0, 1.05))]

@@ -20,8 +20,8 @@ def rows(study: Study) -> dict[str, Any]:
     hint += "" if head.shape == frame.shape else ", shown in part"
     header = [short(name, 30) for name in head]
     table = Table("rows", source.title, header, list(zip(*cells, strict=True)), hint=hint, size=1.7)
-    distance, values, model = study.description
+    distance, values, *model = study.description
     if source.words:
         values = f"Values: counts of {len(source.words)} words"
-    lines = [distance, values, model, *source.table.notes, *study.model.notes, source.credit]
+    lines = [distance, values, *model, *source.table.notes, source.credit]
     return {"panels": Row([table, Note("choices", "How it is used", "\n".join(filter(None, lines)))])}

@@ -22,7 +22,11 @@ def tables_panel(study: Study, outcome: Outcome, *, brief: bool = False, size: f
     sizes = np.bincount(labels)
     listed = np.argsort(-sizes, kind="stable")[:_MOST_TABLES_LISTED]
     listed = np.sort(listed) if len(sizes) <= 12 else listed
-    columns = {"Table": [str(k) for k in listed], "Rows": [f"{size:,}" for size in sizes[listed]]}
+    noun = study.noun.capitalize()
+    columns = {noun: [str(k) for k in listed], "Rows": [f"{size:,}" for size in sizes[listed]]}
+    if study.chosen and study.chosen.kind == "entities":
+        owners = pd.Series(study.chosen.entities).groupby(labels).first()[listed]
+        columns["Entity"] = [short(study.chosen.names[k], 24) for k in owners]
     if model.columns.kind == "time":
         times = model.places.iloc[:, 0].groupby(labels)
         columns |= {"From": column_text(times.min()[listed]), "To": column_text(times.max()[listed])}
@@ -39,4 +43,4 @@ def tables_panel(study: Study, outcome: Outcome, *, brief: bool = False, size: f
     hint = f"the largest {len(listed)} of {len(sizes):,}" if len(listed) < len(sizes) else ""
     hint = hint or ("" if study.source.words else "with their mean values")
     rows = list(zip(*columns.values(), strict=True))
-    return Table("tables", "Tables", list(columns), rows, colours[listed].tolist(), hint=hint, size=size)
+    return Table("tables", f"{noun}s", list(columns), rows, colours[listed].tolist(), hint=hint, size=size)

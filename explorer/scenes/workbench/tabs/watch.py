@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from explorer.scenes.workbench.methods import method_of
 from explorer.scenes.workbench.pictures.canvas import Seating, short
 from explorer.scenes.workbench.progress import Frame, Outcome, Progress
 from explorer.scenes.workbench.settings import Settings
@@ -16,11 +17,13 @@ from explorer.view import Readout, Timeline
 from explorer.view.panels import Arrangement, Column, Note, Row
 from explorer.view.theme import MUTED
 
-_STEP_NAMES = {"prior": "Draw", "gibbs": "Sweep", "variational": "Iteration"}
+_STEP_NAMES = {"prior": "Draw", "gibbs": "Sweep", "variational": "Iteration", "exact": "Draw"}
 _CAPTIONS = {
     "prior": "One draw of the prior: the links follow the decay and α, and ignore the values.",
     "gibbs": "One of four chains. A sweep redraws every link, weighing distance against the values.",
     "variational": "Each customer's likeliest link, as strong as it is probable.",
+    "exact": "An independent draw of the exact posterior. Each row links to the one before, or starts a run.",
+    "regions": "One of four chains. Links make tables, and the tables that choose one dish make a region.",
 }
 _STOPPED = "The result comes at the end of the run. Press Continue to go on."
 _UNDER_WAY = (
@@ -34,15 +37,16 @@ _WIDE = 2.9
 def watch(s: Settings, study: Study, progress: Progress, visit: Visit) -> dict[str, Any]:
     frames = list(progress.frames)
     outcome = None if s.method == "prior" else progress.outcome
-    if not frames:
+    if not frames and outcome is None:
         return waiting(study, visit) | {"timeline": timeline(s, [""])}
-    labels = [f"{_STEP_NAMES[s.method]} {frame.step:,}" for frame in frames]
-    captions = [_CAPTIONS[s.method]] * len(frames)
+    method = method_of(s, study)
+    labels = [f"{_STEP_NAMES[method]} {frame.step:,}" for frame in frames]
+    captions = [_CAPTIONS["regions" if study.noun == "region" else method]] * len(frames)
     doubt = np.zeros((1, 1))
     if outcome is not None:
-        frames.append(_estimate(frames[-1], outcome))
+        frames.append(_estimate(frames, outcome))
         labels = [*labels, "Estimate"]
-        captions = [*captions, outcome.verdict]
+        captions = [*captions, _conclusion(study, outcome)]
         doubt = np.outer(np.arange(len(frames)) == len(frames) - 1, paleness(outcome.confidence[study.shown]))
     hints = [ESTIMATE if label == "Estimate" else _clustered_by(s, study) for label in labels]
     _, tables, colours, links, strength = map(np.array, zip(*frames, strict=True))
@@ -53,13 +57,18 @@ def watch(s: Settings, study: Study, progress: Progress, visit: Visit) -> dict[s
     )
     return {
         "panels": Row([picture, beside]),
-        "timeline": timeline(s, labels),
+        "timeline": timeline(s, labels, even=study.is_solved),
         "caption": captions,
         "readouts": [
-            Readout("Tables shown", [str(count) for count in tables]),
+            Readout(f"{study.noun.capitalize()}s shown", [str(count) for count in tables]),
             *outcome_readouts(s, study, progress),
         ],
     }
+
+
+def _conclusion(study: Study, outcome: Outcome) -> str:
+    found = outcome.answer.summary[0] if study.chosen else ""
+    return f"{found} {outcome.verdict}".strip()
 
 
 def _clustered_by(s: Settings, study: Study) -> str:
@@ -84,12 +93,15 @@ def waiting(study: Study, visit: Visit) -> dict[str, Any]:
     }
 
 
-def timeline(s: Settings, labels: list[str]) -> Timeline:
-    """Its key is the same before the first frame arrives, so that a link's playhead is kept for it."""
+def timeline(s: Settings, labels: list[str], even: bool = False) -> Timeline:
+    """Its key is the same before the first frame arrives, so that a link's playhead is kept for it.
+
+    A run starts slowly, because it changes most at first. Independent draws come at an `even` pace.
+    """
     frames = len(labels)
     if s.method == "prior":
         return Timeline(frames, 1.2, labels, key=(s.data, s.method), loop=True)
-    seconds = np.maximum(0.8 * 0.8 ** np.arange(frames), 0.1)
+    seconds = np.full(frames, 0.25) if even else np.maximum(0.8 * 0.8 ** np.arange(frames), 0.1)
     seconds[-1] = 0.6 if labels[-1] == "Estimate" else seconds[-1]
     # A drawing is fitted again with every point, so it shows the latest state rather than a replay.
     if s.data == "drawn":
@@ -97,13 +109,19 @@ def timeline(s: Settings, labels: list[str]) -> Timeline:
     return Timeline(frames, seconds, labels, key=(study_key(s), s.method, s.seed))
 
 
-def _estimate(last: Frame, outcome: Outcome) -> Frame:
+def _estimate(frames: list[Frame], outcome: Outcome) -> Frame:
     """A point estimate is a partition, and has no links."""
-    return last._replace(tables=outcome.tables, colours=outcome.colours, links=np.full_like(last.links, -1))
+    links = np.full(len(outcome.colours), -1)
+    if not frames:
+        return Frame(0, outcome.tables, outcome.colours, links, np.ones(1))
+    return frames[-1]._replace(tables=outcome.tables, colours=outcome.colours, links=links)
 
 
 def _beside(s: Settings, study: Study, progress: Progress, frames: list[Frame]) -> Arrangement:
     shown = charts(s, study, progress, frames)
+    if study.chosen and not study.source.words:
+        why = "\n".join(line.strip() for line in study.chosen.why)
+        return Column([Note("model", "What was chosen", why, size=1.1), *shown[-1:]], 1.15)
     if not study.source.words or s.method == "prior":
         return Column(shown)
     words: Arrangement = Note("words", "Tables", "Their most telling words come with the estimate.", size=1.7)

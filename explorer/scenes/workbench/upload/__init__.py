@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -137,9 +138,13 @@ def _ask_values(
 
 def _reach(source: Source) -> Reach:
     """The slider is centred on the decay that the library would start from."""
-    model = fitting.build_model(source.table, source.choices, source.edges, most_pairs=MOST_PAIRS)
+    build = partial(fitting.build_model, source.table, source.choices, source.edges, most_pairs=MOST_PAIRS)
+    try:
+        model = build()
+    except ValueError:  # Many rows at a few places are too many pairs for a decay, but not for regions.
+        model = build(regions=True)
     decay = model.prior.decay
     scale = decay.parameter if decay and decay.parameter else 1.0
-    return Reach(
-        "Chosen columns", {}, scale, scale / 20, scale * 2000, model.unit, type(decay).__name__.lower()
-    )
+    name = type(decay).__name__.lower()
+    models = ("series",) if model.columns.kind in ("time", "order") else ("regions",)
+    return Reach("Chosen columns", {}, scale, scale / 20, scale * 2000, model.unit, name, models)
