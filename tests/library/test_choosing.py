@@ -40,6 +40,12 @@ def test_public_names_reproduce_the_result_whatever_the_order_of_the_rows(kind):
     assert again.change_probability() == pytest.approx(in_order[shuffled.index], abs=1e-6)
 
 
+@pytest.mark.slow
+def test_a_step_in_a_long_series_is_no_second_season():
+    case = simulate("a step in a season", 3000, seed=0)
+    assert is_right(case, chosen_series(case.frame))
+
+
 @pytest.mark.parametrize("unit", [1e-30, 1e30])
 def test_units_change_nothing(unit):
     frame = simulate("a step in growth", 80, seed=0).frame

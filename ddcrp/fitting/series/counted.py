@@ -8,7 +8,7 @@ from scipy.special import betaln
 from ddcrp.arrays import Floats
 from ddcrp.fitting.choices import Choices
 from ddcrp.fitting.series.form import PRICE, Form, Judge, Trial, best
-from ddcrp.fitting.series.shapes import find_season, least_squares
+from ddcrp.fitting.series.shapes import Season, find_seasons, least_squares
 from ddcrp.fitting.series.steps import far_values
 from ddcrp.likelihoods import NegativeBinomial
 
@@ -28,8 +28,9 @@ def best_counted(column: Floats, judge: Judge, choices: Choices) -> Trial:
     level = Form("negative-binomial", np.where(far, np.nan, column), far, adjustment)
 
     steps = judge.steps
-    season = find_season(logs, steps, choices.season)
-    seasons = [None] if season is None else [season] if choices.season else [None, season]
+    seasons: list[Season | None] = [*find_seasons(logs, steps, choices.season)]
+    if not (choices.season and seasons):
+        seasons.append(None)
     trials = []
     for trend in ["none", "line"] if choices.trend is None else [choices.trend]:
         for each in seasons:

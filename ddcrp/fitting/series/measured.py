@@ -8,7 +8,7 @@ from ddcrp.arrays import Floats
 from ddcrp.fitting.choices import Choices
 from ddcrp.fitting.series import steps as stepwise
 from ddcrp.fitting.series.form import PRICE, Form, Judge, Trial, best
-from ddcrp.fitting.series.shapes import Season, find_season, growth_curve, retimed, smoothed_of_jumps
+from ddcrp.fitting.series.shapes import Season, find_seasons, growth_curve, retimed, smoothed_of_jumps
 
 _CORRELATIONS = (0.0, 0.4, 0.7, 0.9, 1.0)
 # Over a narrower range than this ratio, a logarithm is as good as a straight line.
@@ -23,15 +23,16 @@ def best_measured(column: Floats, judge: Judge, choices: Choices) -> Trial:
     trials = []
     for shift in _shifts(column, choices.log):
         scale = _Scale(column, shift, judge, choices)
-        season = find_season(scale.values, judge.steps, choices.season)
-        if season is None:
-            trials.append(scale.best_of(scale.form()))
-        elif choices.season:
-            trials.append(scale.best_with(season))
-        else:
-            plain = scale.best_of(scale.form())
+        seasons = find_seasons(scale.values, judge.steps, choices.season)
+        if choices.season and seasons:
+            trials.append(scale.best_with(seasons[0]))
+            continue
+        plain = scale.best_of(scale.form())
+        trials.append(plain)
+        for season in seasons:
             seasonal = scale.best_with(season)
-            trials += [plain] if _are_spells(plain, seasonal, season) else [plain, seasonal]
+            if not _are_spells(plain, seasonal, season):
+                trials.append(seasonal)
     winner = best(trials)
     return winner if choices.correlation is not None else _with_finer_correlation(winner, judge)
 

@@ -53,17 +53,20 @@ def smoothed_of_jumps(column: Floats) -> Floats:
     return tamed
 
 
-def find_season(column: Floats, steps: Floats, period: float | None) -> Season | None:
-    """The seasons that pay for their parameters, or the best pattern for a period that is given."""
+def find_seasons(column: Floats, steps: Floats, period: float | None) -> list[Season]:
+    """A season that pays for its parameters, and then the same with a second. ``period`` may be given.
+
+    Both are offered, since a step in a long series can pass for a slow second season.
+    """
     seen = ~np.isnan(column)
     if period == 0 or seen.sum() < 8 or steps[-1] == 0:
-        return None
+        return []
     values = smoothed_of_jumps(column)[seen]
     if not np.ptp(values):
-        return None
+        return []
     values = (values - values.mean()) / values.std()
     times = steps[seen]
-    found = None
+    found: list[Season] = []
     for _ in range(1 if period else _MOST_SEASONS):
         search = _Search(values, times)
         periods = [period] if period else search.likely_periods()
@@ -72,16 +75,15 @@ def find_season(column: Floats, steps: Floats, period: float | None) -> Season |
             break
         # Any multiple of a period fits too, so the longer must do clearly better.
         chosen, harmonics = max(options, key=lambda option: search.gain(*option) - 4 * np.log(option[0]))
-        # The evidence will judge the seasons together, so a second one must be beyond doubt.
-        needed = 0 if found is None else 2 * np.log(len(values))
+        # What the first pattern leaves is no longer plain noise, so a second must be beyond doubt.
+        needed = 2 * np.log(len(values)) if found else 0
         if not period and search.gain(chosen, harmonics) < needed:
             break
         waves = _waves(steps, chosen, harmonics)
         correlation = float(np.clip(search.fit(chosen, harmonics)[0][2], 0, 1))
-        if found is None:
-            found = Season((chosen,), waves, correlation)
-        else:
-            found = Season((*found.periods, chosen), np.hstack((found.waves, waves)), correlation)
+        periods_so_far = (*found[-1].periods, chosen) if found else (chosen,)
+        waves_so_far = np.hstack((found[-1].waves, waves)) if found else waves
+        found.append(Season(periods_so_far, waves_so_far, correlation))
         values = values - Season((), waves[seen], 0).pattern(values, times, correlation)
     return found
 
