@@ -57,7 +57,9 @@ def regions_found(model: Model, labels: np.ndarray, parts: np.ndarray) -> str:
         return found
     name = shares.index[0]
     means = pd.Series(model.x[:, model.columns.values.index(name)]).groupby(labels).mean()[sizes.index]
-    return f"{found} Their means of {quoted(name)} are {listed([float(f'{mean:.4g}') for mean in means], 10)}."
+    return (
+        f"{found} Their means of {quoted(name)} are {listed([float(f'{mean:.4g}') for mean in means], 10)}."
+    )
 
 
 def _shares_between(model: Model, labels: np.ndarray) -> pd.Series:
