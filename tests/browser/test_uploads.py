@@ -167,7 +167,7 @@ def test_every_guess_can_be_overruled_and_the_script_follows(app, tmp_path, monk
     drawer = begin(app)
     upload(app, "well.csv", data)
     sees(app, ".st-key-drawer", "was assumed")
-    drawer.get_by_text("Read it another way").click()
+    drawer.get_by_text("Read it another way", exact=True).click()
     choose(app, "Separator", "Semicolon")
     fill(app, "Header's line (0 for none)", "2")
     fill(app, "Lines to skip", "3, 24")
@@ -210,3 +210,24 @@ def test_the_globe_starts_on_the_latitude_and_longitude(app):
     choose(app, "Distance", "On the globe")
     sees(app, ".st-key-drawer", "Latitude").click("Close").set("tab", "data")
     sees(app, "[data-panel=choices]", "great circles from 'latitude', 'longitude'")
+
+
+def test_an_error_names_the_field_that_mends_it_and_the_outcome_stays_in_sight(app):
+    drawer = begin(app)
+    upload(app, "well.csv", ("day,depth\n" + lines("{d},{v}").replace(str(DEPTHS[2]), "M", 1)).encode())
+    advice = "try M in “Marks for missing values” or 4 in “Lines to skip”."
+    sees(app, ".st-key-outcome", advice)
+    drawer.get_by_text("Paste cells").click()
+    drawer.get_by_text("Read it another way", exact=True).click()
+    marks = app.page.get_by_label("Marks for missing values", exact=True)
+    marks.click()
+    drawer.evaluate("sheet => sheet.scrollTo(0, 0)")
+    expect(marks).not_to_be_in_viewport()
+    expect(drawer.get_by_text(advice)).to_be_in_viewport(ratio=0.99)
+    fill(app, "Marks for missing values", "M")
+    expect(drawer).not_to_contain_text(advice, **PATIENCE)
+    expect(drawer.locator("pre")).to_be_in_viewport(ratio=0.99)
+    box = marks.bounding_box()
+    assert box["y"] + box["height"] < app.page.locator(".st-key-outcome").bounding_box()["y"]
+    upload(app, "one.csv", b"day,depth\n1,2.5\n")
+    sees(app, ".st-key-outcome", "Read 1 row.")

@@ -12,8 +12,8 @@ import streamlit as st
 from ddcrp import files, fitting
 from explorer.scenes.workbench.canvases import column_text
 from explorer.scenes.workbench.limits import MOST_PAIRS
-from explorer.scenes.workbench.source import Reach, Source, sentence
-from explorer.scenes.workbench.upload.reading import ask_overrules, read
+from explorer.scenes.workbench.source import Reach, Source
+from explorer.scenes.workbench.upload.reading import ask_overrules, read, read_edges, with_remedies
 from explorer.scenes.workbench.upload.state import forget, kept_file, lasting, remember, tables_before
 
 PRIVACY = "Your data is held in memory for this tab alone, and never put in a link or on disk."
@@ -53,19 +53,21 @@ def inputs() -> Upload | None:
         return None
     key = file.file_id if file else hashlib.sha256(pasted.encode(errors="replace")).hexdigest()
     overrules = ask_overrules(f"table {number}", pasted=file is None)
-    alert = st.empty()
+    # The style sheet keeps this in sight, however far down the open sections push it.
+    outcome = st.container(key="outcome", gap="xsmall")
+    alert = outcome.empty()
     try:
-        upload = _ask(key, file, pasted, edge_file, overrules)
+        upload = _ask(key, file, pasted, edge_file, overrules, outcome)
     except files.AmbiguousError as doubt:
         upload = Upload(key, refusal=f"{doubt.cause}. Say which under “File and columns…”")
     except ValueError as error:
+        upload = Upload(key, refusal=with_remedies(error, pasted=file is None))
         # A user's words are shown as text, never as Markdown.
-        alert.container(border=True).text(sentence(error))
-        upload = Upload(key, refusal=sentence(error))
+        alert.container(border=True).text(upload.refusal)
     return replace(upload, number=number)
 
 
-def _ask(key: str, file: Any, pasted: str, edge_file: Any, overrules: dict[str, Any]) -> Upload:
+def _ask(key: str, file: Any, pasted: str, edge_file: Any, overrules: dict[str, Any], outcome: Any) -> Upload:
     if file is None and len(pasted) > _MOST_PASTED:
         raise ValueError(f"Pasted text is limited to {_MOST_PASTED:,} characters. Upload a file instead")
     table, options = read(key, file.getvalue() if file else pasted.encode(errors="replace"), overrules)
@@ -73,11 +75,13 @@ def _ask(key: str, file: Any, pasted: str, edge_file: Any, overrules: dict[str, 
     # The edge list is taken to be in the same encoding as the table.
     edge_options = {"encoding": options["encoding"]} if "encoding" in options else {}
     edges = edge_file and remember(
-        "edges", reading, lambda: files.read_edges(edge_file.getvalue(), table, **edge_options)
+        "edges", reading, lambda: read_edges(edge_file.getvalue(), table, edge_options)
     )
-    found = f"Read {len(table.frame):,} rows" + ("." if edges is None else f" and {len(edges):,} edges.")
-    st.text("\n".join([found, *table.notes]))
-    st.code(remember("head", reading, lambda: _preview(table)), None)
+    found = files.counted(len(table.frame), "row")
+    if edges is not None:
+        found += f" and {files.counted(len(edges), 'edge')}"
+    outcome.text(" ".join([f"Read {found}.", *table.notes]))
+    outcome.code(remember("head", reading, lambda: _preview(table)), None)
     choices = _ask_values(table, reading, edges, _ask_distance(table, reading, edges))
     name = file.name if file else "pasted.txt"
     edge_code = f"files.read_edges({edge_file.name!r}, table{_keywords(edge_options)})" if edge_file else None
