@@ -78,3 +78,20 @@ def test_share_during_a_run_gives_a_link_a_table_and_a_script_of_one_moment(app,
     app.press("Escape").page.wait_for_selector(".stage[data-running=true]")
     assert b"advance(1000)" not in files[1]
     assert b"advance(1000)" in saved(app.finish().click("Share"), "Python"), "the run went on afterwards"
+
+
+@pytest.mark.slow
+def test_with_the_server_down_share_gives_the_link_of_the_picture_on_screen(browser):
+    with Server() as server:
+        app = App(browser, server.url).open("exchangeability", alpha=2, frame=1)
+    app.page.wait_for_selector(".stage[data-online=false]")
+    app.page.locator("[data-setting=tab] [value=size]").check()
+    app.page.get_by_role("button", name="Share", exact=True).click()
+    link = app.page.get_by_label("Link to this page").input_value()
+    assert link.endswith("scene=exchangeability&alpha=2&frame=1")
+    assert app.page.get_by_role("button", name="Copy link").is_enabled()
+    assert "without your latest changes" in app.text("dialog .remark")
+    assert saved(app, "SVG").count(b">Before<") == 1
+    app.page.get_by_role("button", name="CSV", exact=True).click()
+    assert "will be saved when it is back" in app.text("dialog .status")
+    app.context.close()

@@ -12,6 +12,10 @@ import { drawFigure } from "./figure.js";
 const PRIVATE = "Your own data is never put in a link. This one restores the settings only.";
 const LOCAL = "This link works on this machine. Start with ddcrp-explorer --share to let a class open it.";
 const SHARED = "It restores the settings, the seed, anything you dragged, and the playhead.";
+const AWAITED = "The link will appear when the page has caught up with your last change.";
+const BEHIND =
+  "The connection is lost, so this link is of the picture on screen, without your latest changes.";
+const DEFERRED = "The connection is lost. The file will be saved when it is back.";
 const STOPPED = "It opens with the run stopped where it is now.";
 const HELD = `${STOPPED} Yours goes on when you close this sheet.`;
 const PARTIAL = " The run has not finished, so it covers the part done so far.";
@@ -65,6 +69,7 @@ export class ShareSheet {
     this.element.onclick = ({ target }) => target === this.element && this.element.close();
     this.element.onclose = () => this.closed();
     stage.addEventListener("arrange", () => this.update());
+    stage.addEventListener("connection", () => this.update());
   }
 
   open() {
@@ -104,12 +109,16 @@ export class ShareSheet {
     const { channel, reply, view } = this.stage;
     const local = ["127.0.0.1", "localhost"].includes(location.hostname);
     const alone = local && !reply.origin;
-    const remarks = [view.private ? PRIVATE : SHARED];
+    const awaited = channel.pending && channel.online;
+    const behind = channel.pending && !channel.online;
+    const remarks = behind ? [BEHIND] : [];
+    if (view.private) remarks.push(PRIVATE);
+    else if (!behind) remarks.push(SHARED);
     if (reply.run?.stopped) remarks.push(this.stoppedRun ? HELD : STOPPED);
     if (alone && !view.private) remarks.push(LOCAL);
-    setText(this.remark, remarks.join(" "));
+    setText(this.remark, awaited ? AWAITED : remarks.join(" "));
     const origin = (local && reply.origin) || location.origin;
-    const address = channel.pending ? "" : `${origin}${location.pathname}${this.stage.link(true)}`;
+    const address = awaited ? "" : `${origin}${location.pathname}${this.stage.link(true)}`;
     this.copyButton.disabled = !address;
     if (address === this.address.value) return;
     this.address.value = address;
@@ -150,11 +159,12 @@ export class ShareSheet {
   /** @param {string} kind */
   async save(kind) {
     const { channel } = this.stage;
-    setText(this.status, "Preparing…");
+    const isFigure = kind === "png" || kind === "svg";
+    setText(this.status, channel.online || isFigure ? "Preparing…" : DEFERRED);
     this.saving++;
     this.update();
-    await channel.settled();
-    const isFigure = kind === "png" || kind === "svg";
+    // A figure needs no server, so it does not wait for one that is down.
+    if (channel.online || !isFigure) await channel.settled();
     const { text, error } = await (isFigure ? this.draw(kind) : channel.export(kind));
     this.saving--;
     if (!text && !error) return;

@@ -42,6 +42,7 @@ function watchConnection() {
     const online = app.getAttribute(attribute) === "CONNECTED";
     stage.channel.setOnline(online);
     stage.setState({ online });
+    stage.dispatchEvent(new Event("connection"));
     setText(banner, online ? "" : LOST);
   });
   observer.observe(app, { attributeFilter: [attribute] });
