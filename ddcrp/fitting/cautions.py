@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ddcrp.arrays import Floats
-from ddcrp.files.errors import listed
+from ddcrp.files.errors import first_few, listed, quoted
 from ddcrp.files.table import Table
 
 _LEAST_ROWS = 20
@@ -20,9 +20,9 @@ def cautions(table: Table, values: tuple[str, ...], likelihood: str) -> list[str
         return []
     columns = {name: table.frame[name].dropna().to_numpy(float) for name in values}
     notes = []
-    for applies, note in _CAUTIONS[likelihood]:
+    for applies, describe in _CAUTIONS[likelihood]:
         if names := [name for name, x in columns.items() if len(x) >= _LEAST_ROWS and applies(x)]:
-            notes.append(note.format(listed(names)))
+            notes += describe(table, names)
     return notes
 
 
@@ -40,20 +40,32 @@ def _is_overdispersed(x: Floats) -> bool:
     return bool(np.mean(np.diff(x) ** 2) / 2 > _MOST_VARIANCE_OVER_MEAN * x.mean())
 
 
-_Rules = list[tuple[Callable[[Floats], bool], str]]
-_MEASURED: _Rules = [
-    (
-        _has_far_value,
-        "A value in {} is so far from the rest that it can hide the differences among them. "
-        "Check it, or take logarithms.",
-    ),
-    (_has_few_levels, "There are only a few different values in {}, and each may get a table of its own."),
-]
-_COUNTED: _Rules = [
-    (
-        _is_overdispersed,
-        "The counts in {} vary from row to row more than a Poisson allows, "
-        "so the tables may only part high counts from low.",
-    )
-]
+def _far_values(table: Table, names: list[str]) -> list[str]:
+    notes = []
+    for name in names:
+        x = table.frame[name].to_numpy(float)
+        row = np.nanargmax(np.abs(x - np.nanmedian(x)))
+        line = table.column_lines.get(name) or table.lines_of(np.arange(len(x)) == row)[0]
+        notes.append(
+            f"The value {x[row]:.12g} in {quoted(name)} (line {line}) is so far from the rest that it can "
+            "hide the differences among them. Check it, or take logarithms."
+        )
+    return first_few(notes, most=2)
+
+
+def _few_levels(table: Table, names: list[str]) -> list[str]:
+    return [f"There are only a few different values in {listed(names)}, and each may get a table of its own."]
+
+
+def _overdispersion(table: Table, names: list[str]) -> list[str]:
+    return [
+        f"The counts in {listed(names)} vary from row to row more than a Poisson allows, "
+        "so the tables may only part high counts from low."
+    ]
+
+
+# Each rule is a test of one column, and the notes about the columns that fail it.
+_Rules = list[tuple[Callable[[Floats], bool], Callable[[Table, list[str]], list[str]]]]
+_MEASURED: _Rules = [(_has_far_value, _far_values), (_has_few_levels, _few_levels)]
+_COUNTED: _Rules = [(_is_overdispersed, _overdispersion)]
 _CAUTIONS = {"gaussian": _MEASURED, "diagonal": _MEASURED, "poisson": _COUNTED}
