@@ -48,7 +48,8 @@ def partition_bars(
         (-labels.shape[1] * LINE, 1),
         y_axis=_axis(top),
         hint="" if picked is None else "Click a partition to follow it",
-        legend={"CRP": MUTED, "ddCRP": ACCENT, "Gained": GOOD, "Before (outline)": INK},
+        legend={"CRP": MUTED, "ddCRP": ACCENT, "Gained": GOOD, "Before": INK},
+        outlined=["Before"],
         size=size,
     )
 

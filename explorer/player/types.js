@@ -118,6 +118,7 @@
  * @property {Text} hint
  * @property {number} size
  * @property {Record<string, number>} legend
+ * @property {string[]} outlined
  */
 /** @typedef {PanelSpec | {kind: "row" | "column", size: number, panels: Layout[]}} Layout */
 /** @typedef {PanelSpec & {text: Text}} NoteSpec */

@@ -30,6 +30,8 @@ class Panel:
         The panel's share of its row or column.
     legend : mapping of str to int
         The colour of each entry, from `theme`.
+    outlined : sequence of str
+        The entries of `legend` whose marks are outlines.
     """
 
     id: str
@@ -38,6 +40,7 @@ class Panel:
     hint: Text = ""
     size: float = 1.0
     legend: Mapping[str, int] = field(default_factory=dict)
+    outlined: Sequence[str] = ()
 
 
 @dataclass

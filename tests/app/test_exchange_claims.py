@@ -125,8 +125,11 @@ def check_size(claims, prior, n, wanted):
         "Self-links outweigh the rest, so nearly everyone sits alone. That looks the same in any order.": (
             lambda: before[tuple(range(n))] > 0.95 and most_change(n, prior) < 0.05
         ),
+        "The weights are all equal, so this is exactly the CRP, which is exchangeable.": lambda: (
+            from_crp < NOTHING and DECAYS[prior["decay"]](prior["scale"])(n - 1) == 1
+        ),
         "The weights are nearly equal, so this is nearly the CRP, which is exchangeable.": lambda: (
-            from_crp < 0.05 and DECAYS[prior["decay"]](prior["scale"])(n - 1) > 0.9
+            from_crp < 0.05 and 0.9 < DECAYS[prior["decay"]](prior["scale"])(n - 1) < 1
         ),
         "This permutation moves {}% of the probability to other partitions.": lambda p: near(p, 100 * moved),
         "No permutation moves more than this one: {}% of the probability to other partitions.": lambda p: (

@@ -292,7 +292,7 @@ def check_words(claims, wanted):
         finds + " Their best α: {} and {}.": lambda word, ratio, ours, theirs: (
             likelier(word, ratio) and near(ours, alphas["decay"]) and near(theirs, alphas["CRP"])
         ),
-        finds + " But a shared α may just suit the CRP badly.": likelier,
+        finds: likelier,
         shuffled + " So is this decay's.": lambda: abs(change) < 0.005,
         shuffled + " The decay's {} by {}.": lambda way, amount: math.isclose(
             {"rises": 1, "falls": -1}[way] * value(amount), change, abs_tol=0.00501
@@ -300,6 +300,7 @@ def check_words(claims, wanted):
     }
     claims.check(view.caption, forms, wanted)
     assert view.caption.startswith(shuffled) == view.idea.startswith("Shuffled") == bool(wanted["shuffled"])
+    assert view.notice.startswith("The shared α costs") != bool(wanted["best"])
 
 
 def test_scene_10():

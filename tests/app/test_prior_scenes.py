@@ -4,6 +4,7 @@ import itertools
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 
 from explorer.scenes import decay, space, weights, words
 from explorer.session.visit import Visit
@@ -117,3 +118,43 @@ def test_scripts_include_what_was_changed(link):
 
 def test_amounts_keep_their_whole_digits():
     assert [number(value) for value in (0, 0.125, 29.44, 10943.4)] == ["0", "0.125", "29.4", "10,943"]
+
+
+def test_a_win_that_is_owed_to_a_shared_alpha_is_said_to_be_and_is_not_green():
+    view = show(words, best=False, shuffled=True)
+    assert (view.readouts[-1].value.split(" → ")[1], view.readouts[-1].tone) == ("2,052", "plain")
+    assert view.notice == (
+        "The shared α costs the CRP 2,452 nats (its best α is 10,943) and the decay 336. "
+        "With each at its best α, the log ratio is −64."
+    )
+    assert show(words, best=False).readouts[-1].tone == "good"
+
+
+@pytest.mark.parametrize(("n", "spot"), [(3, (0.4, 7.2)), (8, (0, 0)), (8, (10, 5)), (26, (5, 5))])
+def test_customers_on_one_spot_are_drawn_apart_but_weighed_where_they_stand(n, spot):
+    view = show(space, n=n, moved=[(i, *spot) for i in range(n)])
+    dots = layer(view, "plane", "customers")
+    drawn = np.column_stack([dots.x, dots.y])
+    assert pdist(drawn).min() > 3 * dots.fit
+    assert 0 <= drawn.min() <= drawn.max() <= space.SIDE
+    assert view.equation.slots["total"] == str(n - 1)
+
+
+def test_customers_who_hide_nobody_are_drawn_where_they_stand():
+    dots = layer(show(space, n=300, moved=[(1, 0, 0)]), "plane", "customers")
+    assert np.array_equal(np.column_stack([dots.x, dots.y])[2:], space.places()[2:])
+    dots = layer(show(space, moved=[(1, 5, 5)]), "plane", "customers")
+    assert (dots.x[1], dots.y[1]) == (5, 5)
+
+
+@pytest.mark.parametrize(
+    ("moved", "distances"),
+    [([(7, 7), (8, 7)], "11 10 9 8 7 6 5 5 5 2 1 0"), ([(7, 7.5), (8, 7)], "11 10 9 8 7 6 5 4.5 5 2 1 0")],
+)
+def test_each_crowded_column_has_its_own_distance_and_room_for_its_numbers(moved, distances):
+    view = show(decay, moved=moved)
+    axis = next(picture for picture in pictures(view.panels) if picture.id == "reach").x_axis
+    labels = layer(view, "reach", "link labels")
+    ticks = dict(zip(np.round(axis.ticks, 5), axis.names, strict=True))
+    assert [ticks[x] for x in labels.x.round(5)] == distances.split()
+    assert labels.room <= np.diff(np.sort(labels.x)).min()

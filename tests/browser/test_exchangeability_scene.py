@@ -130,3 +130,14 @@ def test_a_clicker_reaches_the_next_tab(app):
     app.open("exchangeability", frame=2).stage.evaluate("root => root.shell.presenter.set(true)")
     assert app.press("PageDown").slot("moved") == "0.186"
     assert app.overflowing() == []
+
+
+def test_the_legend_shows_an_outline_for_the_outlines(app):
+    keys = app.open("exchangeability", frame=2).page.locator("[data-panel=bars] .legend > span")
+    styles = keys.evaluate_all("keys => keys.map(key => getComputedStyle(key.firstChild).outlineStyle)")
+    assert dict(zip(keys.all_inner_texts(), styles, strict=True)) == {
+        "CRP": "none",
+        "ddCRP": "none",
+        "Gained": "none",
+        "Before": "solid",
+    }

@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import pytest
 
@@ -50,11 +52,12 @@ def test_cycles_keep_many_tables_when_alpha_is_tiny(app):
     assert brute.renumber(app.marks("restaurant", "guests")["colour"]) == labels
 
 
-def test_a_customer_dropped_on_another_stays_on_top_and_can_be_taken_off_again(app):
+def test_a_customer_dropped_on_another_hides_nobody_and_can_be_taken_off_again(app):
     before = app.open("space", n=5, frame=99).marks("plane", "customers")
     stacked = app.drag("plane", ("customers", 3), (5, 9)).spot("plane", ("customers", 3))
     app.drag("plane", ("customers", 1), (5, 9))
     assert app.spot("plane", ("customers", 1)) == stacked
+    assert math.dist(app.spot("plane", ("customers", 3)), stacked) > 3 * before["r"][3]
     app.page.mouse.move(0, 0)
     letters = app.canvas("plane").evaluate(
         """(canvas) => {

@@ -46,9 +46,15 @@ function drawHeader(ctx, { title, legend }, theme) {
   for (const swatch of legend.querySelectorAll(".swatch")) {
     const { left, top, right, width } = swatch.getBoundingClientRect();
     const colour = Number(swatch.getAttribute("data-colour"));
-    traceShape(ctx, shapeOf(colour), left + width / 2, top + width / 2, width * 0.42);
     ctx.fillStyle = theme.colour(colour);
-    ctx.fill();
+    ctx.strokeStyle = theme.colour(colour);
+    ctx.lineWidth = 1.5;
+    if (swatch.classList.contains("outlined")) {
+      ctx.strokeRect(left + 0.15 * width, top + 0.15 * width, 0.7 * width, 0.7 * width);
+    } else {
+      traceShape(ctx, shapeOf(colour), left + width / 2, top + width / 2, width * 0.42);
+      ctx.fill();
+    }
     write(swatch.parentElement, right + width * 0.3);
   }
 }

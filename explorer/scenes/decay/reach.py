@@ -17,7 +17,7 @@ from explorer.view.wording import number
 MOST_BARS = 300
 MOST_LABELS = 16
 MOST_ALIGNED = 30
-COLUMN = 0.85  # The room that a customer's bars and numbers need, in units of time.
+COLUMN = 0.9  # The room that a customer's bars and numbers need, in units of time.
 TIE = 1e-9  # Of customers at one time, each comes this long after the one before.
 
 
@@ -59,7 +59,7 @@ def reach(
     layers.append(Texts("own", at[own], links[who], "itself" if labelled else "α", size=14, dy=10))
     y = (-0.27 * top if labelled else 0, top)
     axes = (
-        _distances(times[who], (max(x[0], 0.5), x[1]), names[who], across),
+        _distances(times[who], times[shown], (max(x[0], 0.5), x[1]), names[who], across),
         Axis() if len(times) > MOST_ALIGNED else None,
     )
     return Picture(
@@ -107,13 +107,22 @@ def _labels(name: str, left: float, at: Floats, values: Floats, colour: ArrayLik
     """A named row of numbers under the bars."""
     text = ["" if np.isnan(v) else "0" if v == 0 else "1" if v >= 0.9995 else f"{v:.3f}"[1:] for v in values]
     dy = -11 - 17 * row
+    room = float(np.diff(np.sort(at)).min(initial=1.0))
     return [
         Texts(f"{name} name", left, 0, name, size=14, align="left", dy=dy, room=1.1, colour=MUTED),
-        Texts(f"{name} labels", at, 0, text, size=14, dy=dy, room=1.0, colour=colour),
+        Texts(f"{name} labels", at, 0, text, size=14, dy=dy, room=room, colour=colour),
     ]
 
 
-def _distances(time: float, x: tuple[float, float], name: str, across: Callable[[Floats], Floats]) -> Axis:
+def _distances(
+    time: float, columns: Floats, x: tuple[float, float], name: str, across: Callable[[Floats], Floats]
+) -> Axis:
+    """Round distances, except that each of the `columns` that crowd another has a tick of its own."""
     step = next(step for step in (1, 5, 10, 25, 50) if (x[1] - x[0]) / step <= 17)
-    gaps = np.arange(0, max(time - x[0], 0.1), step)[::-1]
-    return Axis(f"Distance d back from {name}", across(time - gaps), [f"{gap:g}" for gap in gaps])
+    regular = time - np.arange(0, max(time - x[0], 0.1), step)
+    has_neighbour = (np.abs(columns[:, None] - columns) < COLUMN).sum(axis=1) > 1
+    crowded = columns[has_neighbour & (np.round(time - columns, 4) >= 0)]
+    is_clear = (np.abs(across(regular)[:, None] - across(crowded)) > 0.7).all(axis=1)
+    ticks = np.sort(np.concatenate([regular[is_clear], crowded]))
+    gaps = np.abs(time - ticks).round(4)
+    return Axis(f"Distance d back from {name}", across(ticks), [f"{gap:g}" for gap in gaps])

@@ -132,6 +132,8 @@ def meaning(s: Settings, moved: float, alone: float, from_crp: float) -> str:
         return (
             "Self-links outweigh the rest, so nearly everyone sits alone. That looks the same in any order."
         )
+    if s.timed.decay(s.n - 1) == 1:
+        return "The weights are all equal, so this is exactly the CRP, which is exchangeable."
     if from_crp < 0.05 and s.timed.decay(s.n - 1) > 0.9:
         return "The weights are nearly equal, so this is nearly the CRP, which is exchangeable."
     if gap(moved) == "0":

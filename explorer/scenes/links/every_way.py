@@ -76,6 +76,7 @@ def ways_picture(ways: Ways, drawn: Longs, drawn_by: int) -> Picture:
         layers,
         (0, columns),
         (n, 0),
-        legend={"One table": ACCENT, "More tables": MUTED, "This draw (outline)": INK},
+        legend={"One table": ACCENT, "More tables": MUTED, "This draw": INK},
+        outlined=["This draw"],
         size=2.0,
     )

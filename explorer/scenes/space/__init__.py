@@ -47,6 +47,7 @@ class Settings(SceneSettings):
 
 def view(s: Settings, visit: Visit) -> View:
     points = s.moved.over(places()[: s.n])
+    dragged = (points != places()[: s.n]).any(axis=1)
     names = customer_names(s.n)
     prior = in_plane(points, s.scale, s.alpha, s.both)
     links = prior.sample(1, seed=s.seed).links[0]
@@ -65,7 +66,7 @@ def view(s: Settings, visit: Visit) -> View:
         controls=["both", "scale", "alpha", "n", draw_or_undo("moved", s.moved)],
         panels=Row(
             [
-                plane(points, progress, names, s.who, chances),
+                plane(points, dragged, progress, names, s.who, chances),
                 Column([room, against_alpha(s, points, mean)], 1.75),
             ]
         ),

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ddcrp.arrays import Flags, Floats, Ints, Longs
+from ddcrp.files import counted
 from ddcrp.partitions import on_cycle, tables
 from explorer.pictures.arrivals import ONE_BY_ONE
 from explorer.pictures.colours import table_colours
+from explorer.pictures.crowding import stepped_aside
 from explorer.view.handles import Move, Pick
 from explorer.view.marks import Arrows, Dots, Halos, Layer, Lines, Texts
 from explorer.view.panels import Picture
@@ -50,12 +52,16 @@ def linking(links: Ints) -> Linking:
     return Linking(links, linked, colours, on_cycle(so_far) & drawn)
 
 
-def plane(points: Floats, progress: Linking, names: Sequence[str], who: int, chances: Floats) -> Picture:
+def plane(
+    points: Floats, dragged: Flags, progress: Linking, names: Sequence[str], who: int, chances: Floats
+) -> Picture:
     """The links on a cycle are drawn in ink. `chances` are those of `who`, shown as spokes."""
     n = len(points)
-    x, y = points.T
     born = np.searchsorted(progress.linked, np.arange(n), side="right")
     size = float(np.clip(56 / np.sqrt(n), 3.5, 16))
+    drawn = stepped_aside(points, dragged, size / 36, SIDE)
+    aside = (drawn != points).any(axis=1)
+    x, y = drawn.T
     dots = Dots("customers", x, y, size, size / 36, names, np.arange(n) == who, colour=progress.colours)
     dots.names = names
     dots.click = Pick("who")
@@ -64,15 +70,26 @@ def plane(points: Floats, progress: Linking, names: Sequence[str], who: int, cha
     colour = np.where(progress.closed, INK, progress.colours)
     layers = [
         Halos("halos", "customers", progress.links, 0.55 * size, colour=progress.colours, born=born),
-        *_chances(points, progress.links, who, chances, 0.45 + size / 36),
+        *_tethers(points[aside], drawn[aside]),
+        *_chances(drawn, progress.links, who, chances, 0.45 + size / 36),
         Arrows("links", "customers", progress.links, width=width, bend=BEND, colour=colour, born=born),
         dots,
         Lines("ruler", [0, 0, 1, 1], np.array([0.1, 0, 0, 0.1]) - 0.35, 1.5, colour=MUTED),
         Texts("unit", 1, -0.3, "d = 1", size=13.5, align="left", dx=6, colour=MUTED),
     ]
     hint = "Drag a customer, or click for its chances"
+    if aside.any():
+        hint = f"{counted(int(aside.sum()), 'customer')} drawn aside, on a thread, to stay in sight"
     domain = (-0.6, SIDE + 0.4)
     return Picture("plane", "Links", layers, domain, domain, True, hint=hint, legend={"Cycle": INK}, size=2.2)
+
+
+def _tethers(points: Floats, drawn: Floats) -> list[Layer]:
+    """A thread from where each customer stands to where it is drawn."""
+    if not len(points):
+        return []
+    x, y = np.stack([points, drawn, np.full_like(points, np.nan)], axis=1).reshape(-1, 2).T
+    return [Lines("tethers", x, y, 1.0, colour=MUTED)]
 
 
 def _beside(points: np.ndarray, links: Ints, gap: float) -> np.ndarray:

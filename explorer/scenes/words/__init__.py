@@ -14,7 +14,7 @@ from explorer.scenes.shared.decays import DECAYS
 from explorer.scenes.shared.prior_controls import alpha_slider, decay_menu, parameter_slider
 from explorer.scenes.shared.scripts import program
 from explorer.scenes.words.passage import origins, passage
-from explorer.scenes.words.scores import PARAMETERS, SHUFFLE_SEED, ratios, score, speech, spoken
+from explorer.scenes.words.scores import PARAMETERS, SHUFFLE_SEED, log_ratio, ratios, score, speech, spoken
 from explorer.session.links import link_to
 from explorer.session.visit import Visit
 from explorer.view import Question, Readout, View
@@ -67,6 +67,7 @@ def view(s: Settings, visit: Visit) -> View:
         else caption(s, words[i], ratio, alpha, crp_alpha),
         equation=predictive(prediction, alpha, brief=s.shuffled),
         readouts=readouts(s.shuffled, decay, shared),
+        notice="" if s.best else handicap(s.shuffled, decay, s.alpha),
         question=question(),
         results=lambda: pd.DataFrame({"parameter": PARAMETERS, **ratios(s.shuffled, shared)}),
         script=lambda: script(s.shuffled, shared),
@@ -104,11 +105,27 @@ def readouts(shuffled: bool, decay: Decay, shared: float | None) -> list[Readout
     def written(values: Floats) -> str:
         return " → ".join(fixed(value, 0 if shuffled else 2) for value in values)
 
+    # A win that is owed to a shared α gets no colour.
+    wins = ours[-1] > theirs[-1]
+    is_fair = wins == (log_ratio(shuffled, decay, None) > 0)
     return [
         Readout("log p, decay", written(ours)),
         Readout("log p, CRP", written(theirs)),
-        Readout("Log ratio", written(ours - theirs), "good" if ours[-1] > theirs[-1] else "bad"),
+        Readout("Log ratio", written(ours - theirs), ("good" if wins else "bad") if is_fair else "plain"),
     ]
+
+
+def handicap(shuffled: bool, decay: Decay, shared: float) -> str:
+    """A shared α can suit one model far worse than the other, whether or not there are bursts."""
+
+    def cost(model: Decay) -> str:
+        return fixed(max(0, score(shuffled, model, None)[1] - score(shuffled, model, shared)[1]), 0)
+
+    return (
+        f"The shared α costs the CRP {cost(Constant())} nats "
+        f"(its best α is {number(score(shuffled, Constant(), None)[0])}) and the decay {cost(decay)}. "
+        f"With each at its best α, the log ratio is {fixed(log_ratio(shuffled, decay, None), 0)}."
+    )
 
 
 def gains(s: Settings, alpha: float | None, gain: float) -> Picture:
@@ -134,7 +151,7 @@ def gains(s: Settings, alpha: float | None, gain: float) -> Picture:
 
 def before_shuffle(s: Settings, alpha: float | None) -> list[Layer]:
     """The chosen decay's curve for the speech as spoken."""
-    gain = score(False, DECAYS[s.decay].make(s.a), alpha)[1] - score(False, Constant(), alpha)[1]
+    gain = log_ratio(False, DECAYS[s.decay].make(s.a), alpha)
     x = np.log10(PARAMETERS)
     curve = ratios(False, alpha)[s.decay]
     colour = COLOURS[s.decay]
@@ -161,7 +178,7 @@ def caption(s: Settings, word: str, ratio: float, alpha: float, crp_alpha: float
     here = f"The decay finds “{word}” {factor} times as likely here as the CRP does."
     if s.best:
         return f"{here} Their best α: {number(alpha)} and {number(crp_alpha)}."
-    return f"{here} But a shared α may just suit the CRP badly."
+    return here
 
 
 def predictive(prediction: Prediction, alpha: float, brief: bool) -> Equation:

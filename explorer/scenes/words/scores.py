@@ -32,6 +32,11 @@ def score(shuffled: bool, decay: Decay, alpha: float | None) -> tuple[float, flo
     return alpha, text.log_likelihood(decay, alpha)
 
 
+def log_ratio(shuffled: bool, decay: Decay, alpha: float | None) -> float:
+    """By how many nats the decay beats the CRP."""
+    return score(shuffled, decay, alpha)[1] - score(shuffled, Constant(), alpha)[1]
+
+
 @lru_cache(maxsize=256)
 def ratios(shuffled: bool, alpha: float | None) -> dict[str, Floats]:
     """Each decay's log likelihood ratio against the CRP, over its parameter."""

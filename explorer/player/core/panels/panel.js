@@ -38,7 +38,7 @@ export class Panel {
   update(spec) {
     this.spec = spec;
     const keys = Object.entries(spec.legend).map(([name, colour]) =>
-      html("span", {}, swatch(this.stage.theme, colour), name),
+      html("span", {}, swatch(this.stage.theme, colour, spec.outlined.includes(name)), name),
     );
     this.legend.replaceChildren(...keys);
     this.title.hidden = !spec.title.length;
