@@ -4,7 +4,7 @@ import numpy as np
 
 import ddcrp
 from ddcrp import likelihoods
-from ddcrp.decays import Exponential
+from ddcrp.decays import Exponential, Window
 from ddcrp.distances import Time
 
 
@@ -19,6 +19,7 @@ def warm_up() -> None:
     next(ddcrp.gibbs_steps(one_way, known, x))
     for prior in one_way, two_way:
         repr(ddcrp.gibbs(prior, known, x, draws=20, warmup=0, learn_decay=True, seed=0, progress=False))
+    ddcrp.gibbs(ddcrp.Regions(two_way), known, x, draws=1, warmup=0, seed=0, progress=False)
     ddcrp.variational(one_way, known, x, max_iter=2, seed=0).coclustering()
     for columns in 1, 2, 4, 5:
         ddcrp.exact(one_way, likelihoods.Gaussian(), np.resize(x, (len(x), columns)))
@@ -27,5 +28,10 @@ def warm_up() -> None:
         likelihoods.Multinomial,
         likelihoods.DiagonalGaussian,
         likelihoods.Bernoulli,
+        likelihoods.NegativeBinomial,
+        likelihoods.Categorical,
+        likelihoods.Regression,
     ):
         ddcrp.exact(one_way, family(), x)
+    runs = ddcrp.Prior(Time(range(2 * len(x))), Window(2), 1.0)
+    repr(ddcrp.exact(runs, known, np.tile(x, (2, 1))))
