@@ -252,7 +252,7 @@ def test_a_yes_or_no_column_is_not_mixed_with_measurements_unless_named():
 @pytest.mark.parametrize(
     ("draw", "caution"),
     [
-        (lambda rng: np.append(rng.normal(size=99), 9999), "A value in 'v' is so far"),
+        (lambda rng: np.append(rng.normal(size=99), 9999), "The value 9999 in 'v' (line 101) is so far"),
         (lambda rng: rng.integers(1, 6, 100), "There are only a few different values in 'v'"),
         (lambda rng: rng.geometric(0.1, 100) - 1, "The counts in 'v' vary"),
         (lambda rng: rng.normal(np.repeat([0, 500], 50)), None),
