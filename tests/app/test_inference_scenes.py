@@ -64,6 +64,7 @@ def test_the_customers_are_on_screen_while_the_library_compiles(scene, preset):
     assert pack(view)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("end", ["low", "high"])
 @every_preset(gibbs, convergence, variational)
 def test_the_ends_of_alpha_give_finite_pictures_and_words(scene, preset, end):

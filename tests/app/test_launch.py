@@ -18,12 +18,14 @@ def listening(server):
     return [tuple(s.laddr) for s in sockets if s.status == psutil.CONN_LISTEN]
 
 
+@pytest.mark.slow
 def test_only_this_machine_is_served_by_default():
     with Server() as server:
         assert listening(server) == [("127.0.0.1", server.port)]
         assert server.log.splitlines() == [f"ddCRP Explorer is at {server.url}  (Ctrl+C stops it)"]
 
 
+@pytest.mark.slow
 def test_share_serves_every_adapter():
     with Server("--share") as server, urllib.request.urlopen(server.url) as home:
         assert listening(server) in ([("0.0.0.0", server.port)], [("::", server.port)])

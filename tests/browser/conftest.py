@@ -6,6 +6,13 @@ from tests.browser.driver import CHROMIUM, App, chromium
 from tests.browser.server import Server
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
 def browser():
     if CHROMIUM is None:

@@ -89,6 +89,26 @@ FAMILIES = {
     ),
 }
 
+
+def _remembering(reference):
+    """Brute force scores the same few sets of rows thousands of times, and some references integrate."""
+    known = {}
+
+    def for_data(x):
+        score = reference(x)
+
+        def remembered(rows):
+            key = np.asarray(x, dtype=float).tobytes(), np.asarray(rows, dtype=float).tobytes()
+            if key not in known:
+                known[key] = score(rows)
+            return known[key]
+
+        return remembered
+
+    return for_data
+
+
+FAMILIES = {name: (family, x, _remembering(reference)) for name, (family, x, reference) in FAMILIES.items()}
 every_family = pytest.mark.parametrize(
     ("likelihood", "x", "reference"), FAMILIES.values(), ids=list(FAMILIES)
 )

@@ -26,6 +26,7 @@ DRAWS = 1000
 TOLERANCE = 5 * 0.5 / np.sqrt(DRAWS)
 
 
+@pytest.mark.slow
 @every_family
 @pytest.mark.parametrize("distance", DISTANCES)
 def test_the_methods_agree(likelihood, x, reference, distance):

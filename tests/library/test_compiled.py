@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 KERNEL = """
 from ddcrp._runtime.jit import compiled
 from part import part
@@ -31,6 +33,7 @@ def _run(folder, added, **environment):
     return done.stdout.split()
 
 
+@pytest.mark.slow
 def test_the_cache_is_used_until_a_helper_in_another_file_changes(tmp_path):
     (tmp_path / "kernel.py").write_text(KERNEL)
     assert [_run(tmp_path, added) for added in (1, 1, 2)] == [["2", "0"], ["2", "1"], ["3", "0"]]

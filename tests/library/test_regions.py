@@ -98,6 +98,7 @@ def test_gibbs_has_the_exact_posterior(prior, likelihood, x, reference):
     assert _distance(fit.labels, law) < TOLERANCE
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", ["known", "multinomial"])
 @pytest.mark.parametrize("tries", [0, 30])
 @pytest.mark.parametrize("name", ["stored", "cycles"])

@@ -34,6 +34,7 @@ def test_each_iteration_equals_the_textbooks(likelihood, x, reference, decay, st
     assert_equals_the_textbook(SMALL.replace(decay=decay), likelihood, hiding(x, 4), start, 4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("decay", [Exponential(0.5), Exponential(30), Constant(), Logistic(8)])
 def test_skipping_far_blocks_changes_nothing(decay):
     rng = np.random.default_rng(0)

@@ -23,12 +23,14 @@ def test_single_links_stick_where_the_other_moves_do_not(seed):
     assert cured.coclustering()[1, 2] == pytest.approx(0.5, abs=0.1)
 
 
+@pytest.mark.slow
 def test_the_us_economy_converges_by_default():
     data = datasets.us_macro()
     prior = Prior(Time(data.frame["date"]), Exponential(900), 1e-4)
     assert ddcrp.gibbs(prior, Gaussian(), data.frame[list(data.values)], seed=0).converged
 
 
+@pytest.mark.slow
 def test_a_two_way_window_is_learned_where_links_alone_cannot_move_it():
     rng = np.random.default_rng(0)
     points = rng.random((200, 2))

@@ -40,6 +40,7 @@ def _distance(prior, likelihood, x, law, **options):
     return brute.total_variation(brute.frequencies(fit.labels), law)
 
 
+@pytest.mark.slow
 @every_family
 @pytest.mark.parametrize("name", PRIORS)
 def test_partitions_have_their_exact_probabilities(name, likelihood, x, reference):
@@ -76,6 +77,7 @@ def test_links_have_their_exact_probabilities(name):
     np.testing.assert_allclose(drawn, exact, atol=5 * 0.5 / np.sqrt(20_000))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["running", "stored"])
 @pytest.mark.parametrize("family", ["known", "multinomial"])
 def test_the_moves_between_partitions_are_exact_when_they_do_nearly_all_the_work(name, family):
@@ -106,6 +108,7 @@ def test_a_weight_too_small_for_a_float_still_counts(moves, decay, sequential):
     assert np.mean(fit.n_tables == 1) == pytest.approx(1 / 2 if sequential else 2 / 3, abs=0.025)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stored", [False, True])
 def test_far_tables_that_are_only_bounded_get_their_exact_share(stored):
     """The last customer can reach the first only through a link that is far too light to be scored."""
@@ -139,6 +142,7 @@ def _misfit_of_links_inside_tables(gaps, scale, sampled_scale, moves):
     return stats.kstest(quantiles, "uniform").pvalue
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("moves", ["links", "auto"])
 @pytest.mark.parametrize("scale", [300, 2000, 1e12])
 @pytest.mark.parametrize("gaps", [np.ones(900), _GAPS, _GAPS - 1], ids=["even", "uneven", "tied"])

@@ -63,6 +63,7 @@ def test_the_traces_equal_what_is_recomputed_from_the_links(times, decay, sequen
     assert (fit.n_tables[-1, -1], fit.largest_table[-1, -1]) == (labels.max() + 1, np.bincount(labels).max())
 
 
+@pytest.mark.slow
 @every_family
 @pytest.mark.parametrize("sequential", [True, False])
 def test_the_log_predictive_is_a_ratio_of_evidences(likelihood, x, reference, sequential):

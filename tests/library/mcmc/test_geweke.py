@@ -51,12 +51,14 @@ def _worst_z(truth, sampled, family):
     return np.max(np.abs(np.mean(changes, axis=0)) / np.std(changes, axis=0)) * np.sqrt(REPLICATES)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", FAMILIES)
 @pytest.mark.parametrize("name", PRIORS)
 def test_sweeps_keep_the_joint_law(name, family):
     assert _worst_z(PRIORS[name], PRIORS[name], family) < LIMIT
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PRIORS)
 def test_a_sampler_with_the_wrong_alpha_is_caught(name):
     assert _worst_z(PRIORS[name], PRIORS[name].replace(alpha=0.6), "gaussian") > LIMIT

@@ -77,6 +77,7 @@ def _known(rows):
     return marginals.known_variance(rows, 0.7, 0, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("moves", ["links", "auto"])
 @pytest.mark.parametrize("sequential", [True, False])
 @pytest.mark.parametrize("decay", SHAPES)
@@ -94,6 +95,7 @@ def test_the_default_hyperpriors_match_quadrature(decay, sequential, moves):
     _assert_means(fit, _quadrature(SHAPES[decay], sequential, X, _known, *grids))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sequential", [True, False])
 @pytest.mark.parametrize("decay", [Exponential, Window])
 def test_scipy_hyperpriors_match_quadrature(decay, sequential):
@@ -176,6 +178,7 @@ def test_a_decay_with_weights_over_one_is_learned(sequential):
     _assert_means(fit, _quadrature(lambda d, a: 50 * np.exp(-d / a), sequential, X, _known, *grids))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sequential", [True, False])
 @pytest.mark.parametrize("decay", [Window(3), Logistic(3, softness=0.01)])
 def test_without_data_a_learned_width_visits_the_widths_that_reach_nobody(decay, sequential):
@@ -193,6 +196,7 @@ def _learn(x):
     return fit.point_estimate(), np.median(fit.decay_parameter)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("data", "index", "scales"),
     [

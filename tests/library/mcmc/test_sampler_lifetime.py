@@ -59,7 +59,10 @@ def test_a_copy_goes_on_by_itself_with_the_same_draws(name, duplicate, made):
 
 @pytest.mark.skipif(os.name == "nt", reason="a signal cannot be sent to one thread on Windows")
 @every_model
-def test_ctrl_c_returns_while_a_draw_is_under_way_and_changes_no_draw(name, monkeypatch):
+def test_ctrl_c_returns_while_a_draw_is_under_way_and_changes_no_draw(name, monkeypatch, request):
+    # A test run that was started in the background inherits an order to ignore Ctrl-C.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     whole, interrupted = _sampler(name), _sampler(name)
     whole.advance(30)
     interrupted.advance(22)
