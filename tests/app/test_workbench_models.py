@@ -1,6 +1,7 @@
 """The Workbench chooses its model as the command does, and lets each choice be overruled."""
 
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ import pytest
 from ddcrp import cli, files
 from explorer.app import PAGES
 from explorer.scenes.workbench import Settings, limits, methods, study
+from explorer.scenes.workbench.source import Reach
 from explorer.session import links
 from explorer.session.payload import pack
 from explorer.session.replies import Request, reply
@@ -178,6 +180,9 @@ def test_carbon_dioxide_is_one_table():
 def test_choosing_is_bounded():
     days = np.arange(limits.MOST_VALUES_IN_A_SERIES + 1)
     assert "Choose the mixture" in result_of(pd.DataFrame({"day": days, "flow": np.sin(days)})).panels.text
+    places = uploaded(pd.DataFrame({"x": days, "y": days % 100, "rain": np.sin(days)}))
+    places = replace(places, reach=Reach("", {}, 2, 1, 3, models=("regions",)))
+    assert "regions is limited to 20,000 rows" in show(places, data="upload").panels.text
     many = pd.concat([STEP.assign(site=f"site {k}") for k in range(limits.MOST_ENTITIES + 1)])
     assert "Pool the rows" in result_of(many.reset_index(drop=True)).panels.text
 

@@ -191,14 +191,14 @@ def test_nothing_chosen_for_one_file_blocks_the_next(app):
     upload(app, "towns.csv", b"town,fires\nAyr,0\nEly,1\nRye,9\nUsk,8\n")
     sees(app, "[data-panel=data] header", "towns.csv")
     upload(app, "roads.csv", b"from,to\nAyr,Ely\nRye,Usk\n", 1)
-    sees(app, ".st-key-drawer", "2 edges").click("Close").set("tab", "data")
+    sees(app, ".st-key-drawer", "2 edges").click("Close").set("tab", "data").set("model", "mixture")
     app.page.get_by_text("More", exact=True).click()
     app.set("likelihood", "bernoulli")
     sees(app, "[data-panel=message]", "which takes 0 or 1").click("File and columns…")
     upload(app, "well.csv", SAME["clean.csv"])
-    sees(app, "[data-panel=choices]", "Gaussian likelihood")
+    sees(app, "[data-panel=choices]", "Model: a series")
     assert "roads.csv" not in drawer.inner_text()
-    app.click("Close").set("likelihood", "diagonal")
+    app.click("Close").set("model", "mixture").set("likelihood", "diagonal")
     sees(app, "[data-panel=choices]", "Diagonal Gaussian likelihood")
 
 

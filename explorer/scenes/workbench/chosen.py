@@ -16,14 +16,16 @@ from explorer.scenes.workbench.source import Source
 class Chosen:
     """`kind` is "series", "regions", "mixture", or "entities" for a table fitted entity by entity.
 
-    `why` says what was chosen, and `entities` has each row's position in `names`. Each run calls
-    `make_plan`, so that the weights and the draws, which may be large, belong to that run alone.
+    `why` says what was chosen, and `entities` has each row's position in `names`. `walks` names the columns
+    that are random walks. Each run calls `make_plan`, so that the weights and the draws, which may be large,
+    belong to that run alone.
     """
 
     kind: str
     why: list[str]
     names: list[str]
     entities: np.ndarray
+    walks: set[str]
     make_plan: Callable[[], fitting.Plan]
 
     @property
@@ -48,13 +50,17 @@ def choose(source: Source, choices: fitting.Choices) -> tuple[fitting.Plan, Chos
         most_values=limits.MOST_VALUES_IN_A_SERIES,
     )
     plan = choose_model()
+    if plan.by and any(part.series is None for part in plan.parts):
+        limits.check_rows("Sampling entity by entity", plan.model.prior.n)
     entities = np.zeros(plan.model.prior.n, dtype=int)
     for k, part in enumerate(plan.parts):
         entities[part.rows] = k
     # Choosing a series is slow and its plan is small. For places it is the other way round.
     make_plan = choose_model if plan.pairs else partial(_copied, plan)
     why = plan.describe()[2:3] if plan.by else plan.parts[0].description
-    return plan, Chosen(_kind(plan), why, [part.name for part in plan.parts], entities, make_plan)
+    return plan, Chosen(
+        _kind(plan), why, [part.name for part in plan.parts], entities, _walks(plan), make_plan
+    )
 
 
 def _kind(plan: fitting.Plan) -> str:
@@ -63,6 +69,11 @@ def _kind(plan: fitting.Plan) -> str:
     if plan.parts[0].series is not None:
         return "series"
     return "mixture" if plan.parts[0].model.gamma is None else "regions"
+
+
+def _walks(plan: fitting.Plan) -> set[str]:
+    series = [part.series for part in plan.parts if part.series is not None]
+    return {name for each in series for name, form in each.forms.items() if form.correlation == 1}
 
 
 def _copied(plan: fitting.Plan) -> fitting.Plan:

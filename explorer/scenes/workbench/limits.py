@@ -7,6 +7,7 @@ from ddcrp import fitting, likelihoods
 MOST_PAIRS = 4_000_000
 # Choosing a model is one step, which cannot be interrupted.
 MOST_VALUES_IN_A_SERIES = 20_000
+MOST_ROWS_FOR_REGIONS = 20_000
 MOST_ENTITIES = 60
 MOST_DOTS = 2_000
 MOST_IN_HEAT_MAP = 350
@@ -59,6 +60,8 @@ def megabytes_to_solve(rows: int) -> float:
     return min(rows**2 / 2, _MOST_RUNS) * _BYTES_A_RUN / 1e6 + rows * _BYTES_AN_EXACT_ROW / 1e6
 
 
-def check_rows(what: str, rows: int, most: int = MOST_ROWS_FOR_WHOLE_FITS) -> None:
+def check_rows(what: str, rows: int, most: int = MOST_ROWS_FOR_WHOLE_FITS, cure: str = "") -> None:
     if rows > most:
-        raise ValueError(f"{what} is limited to {most:,} rows here, and the data has {rows:,}")
+        raise ValueError(
+            f"{what} is limited to {most:,} rows here, and the data has {rows:,}. {cure}".strip()
+        )

@@ -14,7 +14,13 @@ from explorer.scenes.shared.thinning import spread
 from explorer.scenes.workbench import overrules
 from explorer.scenes.workbench.canvases import natural_canvas
 from explorer.scenes.workbench.chosen import Chosen, choose
-from explorer.scenes.workbench.limits import MOST_DOTS, MOST_PAIRS, megabytes_to_prepare
+from explorer.scenes.workbench.limits import (
+    MOST_DOTS,
+    MOST_PAIRS,
+    MOST_ROWS_FOR_REGIONS,
+    check_rows,
+    megabytes_to_prepare,
+)
 from explorer.scenes.workbench.loading import load, source_key
 from explorer.scenes.workbench.pictures.canvas import Canvas
 from explorer.scenes.workbench.settings import SIMULATED, Settings
@@ -102,6 +108,11 @@ def prepare(s: Settings) -> Study:
         model = fitting.build_model(source.table, choices, source.edges, most_pairs=MOST_PAIRS)
         return _study(s, source, choices, model)
     choices = replace(choices, **overrules.choices(s))
+    if s.reach.models == ("regions",):
+        rows = len(source.table.frame)
+        check_rows(
+            "A model of regions", rows, MOST_ROWS_FOR_REGIONS, "Choose the mixture, or use the command"
+        )
     plan, chosen = choose(source, choices)
     study = _study(s, source, choices, plan.model if plan.by else plan.parts[0].model)
     return replace(

@@ -26,7 +26,8 @@ def with_fitted(picture: Picture, study: Study, outcome: Outcome) -> Picture:
     rings: list[Layer] = []
     for band, height in enumerate(study.canvas.bands):
         fitted = columns.get("fitted" if len(names) == 1 else f"fitted_{names[band]}")
-        if fitted is not None:
+        # A random walk's fitted values are only where it started, so they would look like a poor fit.
+        if fitted is not None and names[band] not in study.chosen.walks:
             along = np.insert(x[order], breaks, np.nan)
             heights = np.insert(height(fitted.to_numpy())[order], breaks, np.nan)
             lines.append(Lines(f"fitted {band}", along, heights, 1.6, colour=INK, opacity=0.8))

@@ -18,6 +18,7 @@ from explorer.view.panels import Column, Note, Picture, Row
 from explorer.view.wording import number
 
 ESTIMATE = "the point estimate; paler is less sure"
+_COLUMNS_BESIDE_A_HEAT_MAP = 2
 
 
 def result(s: Settings, study: Study, progress: Progress, outcome: Outcome, held_out: str) -> dict[str, Any]:
@@ -29,7 +30,7 @@ def result(s: Settings, study: Study, progress: Progress, outcome: Outcome, held
                 Column([*_together(study, outcome), helped]),
             ]
         ),
-        "caption": f"{outcome.verdict} {misfit(outcome)}".strip(),
+        "caption": f"{outcome.verdict} {_misfit(outcome)}".strip(),
         "readouts": outcome_readouts(s, study, progress),
     }
 
@@ -38,7 +39,8 @@ def chosen_result(s: Settings, study: Study, progress: Progress, outcome: Outcom
     """The library's own account of what it chose and found, as the command prints it."""
     assert study.chosen is not None
     found = Note("found", "What was found", "\n".join(line.strip() for line in outcome.answer.summary))
-    below = Row([tables_panel(study, outcome, size=1.7), *_together(study, outcome)])
+    is_wide = len(study.model.columns.values) > _COLUMNS_BESIDE_A_HEAT_MAP
+    below = Row([tables_panel(study, outcome, size=1.7), *([] if is_wide else _together(study, outcome))])
     return {
         "panels": Row([Column([_picture(study, outcome), below], 2.3), found]),
         "caption": study.chosen.in_brief,
@@ -57,7 +59,7 @@ def _picture(study: Study, outcome: Outcome) -> Picture:
     return with_fitted(picture, study, outcome)
 
 
-def misfit(outcome: Outcome) -> str:
+def _misfit(outcome: Outcome) -> str:
     """What the model misses in the data, or ""."""
     checks = outcome.answer.checks
     return next((check.verdict for check in checks if not check.passed), "")
