@@ -177,6 +177,11 @@ def test_carbon_dioxide_is_one_table():
     assert "season" in shown.caption
 
 
+@pytest.mark.slow
+def test_the_mixture_mistakes_its_trend_for_clusters():
+    assert int(readouts(show(data="co2", model="mixture"))["Tables found"]) > 3
+
+
 def test_choosing_is_bounded():
     days = np.arange(limits.MOST_VALUES_IN_A_SERIES + 1)
     assert "Choose the mixture" in result_of(pd.DataFrame({"day": days, "flow": np.sin(days)})).panels.text

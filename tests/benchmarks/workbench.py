@@ -31,7 +31,9 @@ def uploads():
         app = App(browser, server.url).open("workbench").finish()
         for rows in (100, 8_000, 100_000):
             data = datasets.segments(rows, seed=0).frame.to_csv(index=False).encode()
-            chooser = app.open("workbench", data="upload").page.locator("input[type=file]").first
+            chooser = (
+                app.open("workbench", data="upload", model="mixture").page.locator("input[type=file]").first
+            )
             start = time.perf_counter()
             chooser.set_input_files({"name": "segments.csv", "mimeType": "text/csv", "buffer": data})
             app.page.wait_for_selector("[data-readout='Tables shown']")
@@ -45,4 +47,4 @@ def uploads():
             }
 
 
-TABLES = {"The Workbench's data sets": built_in, "Uploads, everything learned": uploads}
+TABLES = {"The Workbench's data sets": built_in, "Uploads as a mixture, everything learned": uploads}
