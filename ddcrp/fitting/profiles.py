@@ -8,6 +8,7 @@ from scipy.special import rel_entr
 
 from ddcrp.files.errors import counted, listed, quoted
 from ddcrp.fitting.model import Model
+from ddcrp.likelihoods import Multinomial
 
 _MOST_COLUMNS = 6
 
@@ -53,7 +54,7 @@ def regions_found(model: Model, labels: np.ndarray, parts: np.ndarray) -> str:
         f"in {counted(parts.max() + 1, 'connected part')}."
     )
     shares = _shares_between(model, labels)
-    if len(sizes) == 1 or shares.empty:
+    if len(sizes) == 1 or shares.empty or isinstance(model.likelihood, Multinomial):
         return found
     name = shares.index[0]
     means = pd.Series(model.x[:, model.columns.values.index(name)]).groupby(labels).mean()[sizes.index]

@@ -28,6 +28,7 @@ def section(page):
     return LESSON.split(f"\n## {page.number}. {page.title}\n")[1].split("\n## ")[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("link", LINKS)
 def test_a_link_opens_with_nothing_refused(link):
     answer = opened(link)

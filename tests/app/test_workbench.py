@@ -61,6 +61,7 @@ def test_simulated_truth_is_recovered(data):
     assert float(readouts(show(data=data))["Match to truth (ARI)"]) > 0.9
 
 
+@pytest.mark.slow
 def test_the_hualien_sequence_is_one_table():
     results = show(data="earthquakes").results()
     near = results[results["latitude"].between(23.5, 24.6) & results["longitude"].between(121, 122.3)]
@@ -72,12 +73,14 @@ def test_order_does_not_help_with_shuffled_blobs():
     assert not show(data="blobs", rows=60, tab="compare").caption.startswith("Distance helped")
 
 
+@pytest.mark.slow
 def test_documents_are_told_apart_by_their_words():
     tables = show(data="peps").panels.panels[1].panels[0]
     assert tables.header == ["Rows", "Telling words"]
     assert any({"generator", "yield", "async"} & set(words.split(", ")) for _, words in tables.rows[:10])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("data", ["nile", "coal", "states", "peps"])
 def test_the_quick_presets_converge(data):
     assert show(data=data, model="mixture").caption[-1].startswith("Converged")
@@ -133,6 +136,7 @@ def test_a_visitors_work_is_bounded():
     assert (shown.private, len(shown.results())) == (True, 6000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tab", ["watch", "result", "compare", "shuffle", "data"])
 @pytest.mark.parametrize(
     "text",

@@ -39,6 +39,11 @@ def test_stop_holds_across_tabs_and_a_reload_until_continue(app):
     assert "Stopped" not in app.text()
 
 
+def test_share_says_why_an_unfinished_fit_has_no_table(app):
+    stop_part_way(app)
+    assert "can be saved once the run has finished" in app.click("Share").text("dialog[open]")
+
+
 @pytest.mark.slow
 def test_stop_holds_on_tabs_with_runs_of_their_own(app):
     stopped_at = stop_part_way(app)

@@ -13,6 +13,7 @@ const PRIVATE = "Your own data is never put in a link. This one restores the set
 const LOCAL = "This link works on this machine. Start with ddcrp-explorer --share to let a class open it.";
 const SHARED = "It restores the settings, the seed, anything you dragged, and the playhead.";
 const AWAITED = "The link will appear when the page has caught up with your last change.";
+const NO_RESULTS_YET = "The table of results and its script can be saved once the run has finished.";
 const BEHIND =
   "The connection is lost, so this link is of the picture on screen, without your latest changes.";
 const DEFERRED = "The connection is lost. The file will be saved when it is back.";
@@ -115,6 +116,7 @@ export class ShareSheet {
     if (view.private) remarks.push(PRIVATE);
     else if (!behind) remarks.push(SHARED);
     if (reply.run?.stopped) remarks.push(this.stoppedRun ? HELD : STOPPED);
+    if (reply.run?.unfinished && !view.results) remarks.push(NO_RESULTS_YET);
     if (alone && !view.private) remarks.push(LOCAL);
     setText(this.remark, awaited ? AWAITED : remarks.join(" "));
     const origin = (local && reply.origin) || location.origin;
