@@ -81,6 +81,13 @@ def _growth(rng, n, step):
     return 100 * np.exp(np.linspace(0, 4, n) + step + rng.normal(0, 0.05, n))
 
 
+def _sales(rng, n, factor=1):
+    """Monthly, with 1% growth, a peak in December and 3% noise."""
+    months = np.resize([0.8, 0.85, 0.95, 1, 1.05, 1, 1, 0.9, 1, 1.05, 1.2, 1.5], n)
+    growth = np.geomspace(1, 1.01 ** min(n, 300), n)
+    return (2000 * growth * months * factor * rng.lognormal(0, 0.03, n)).round()
+
+
 def _typo(rng, n):
     values = 20 + 2 * _late(n) + rng.normal(0, 0.5, n)
     values[n // 4] = 2050
@@ -106,6 +113,7 @@ def _uneven(rng, n):
 KINDS = {
     **{name: _unchanging(background) for name, background in BACKGROUNDS.items()},
     "growth": lambda rng, n: _case(_growth(rng, n, 0)),
+    "growing seasonal sales": lambda rng, n: _case(_sales(rng, n)),
     "skewed noise": lambda rng, n: _case(rng.exponential(size=n)),
     "uniform noise": lambda rng, n: _case(rng.random(n)),
     "a walk with heavy tails": lambda rng, n: _case(rng.standard_t(3, n).cumsum()),
@@ -117,6 +125,9 @@ KINDS = {
     "columns that move together": lambda rng, n: _case(rng.normal(size=(n, 1)) + rng.normal(0, 0.2, (n, 4))),
     **{f"a step in {name}": _stepping(background) for name, background in BACKGROUNDS.items()},
     "a step in growth": lambda rng, n: _case(_growth(rng, n, 0.5 * _late(n)), _late(n)),
+    "growing seasonal sales with a step": lambda rng, n: _case(
+        _sales(rng, n, 1 - 0.3 * _late(n)), _late(n), slack=0
+    ),
     "a step in counts": lambda rng, n: _case(_counts(rng, 4 + 26 * _late(n), 3), _late(n)),
     "a change of slope": lambda rng, n: _case(
         np.abs(np.linspace(-24, 16, n)) + rng.normal(size=n), _late(n), slack=n // 20

@@ -11,7 +11,7 @@ from ddcrp.fitting.series.form import PRICE, Form, Judge, Trial, best
 from ddcrp.fitting.series.shapes import Season, find_seasons, growth_curve, retimed, smoothed_of_jumps
 
 _CORRELATIONS = (0.0, 0.4, 0.7, 0.9, 1.0)
-# Over a narrower range than this ratio, a logarithm is as good as a straight line.
+# Over a narrower range than this ratio, a logarithm bends too little to straighten a trend.
 _LEAST_RATIO_FOR_LOGS = 1.5
 # How many changes are expected of levels that take turns.
 _TURNS = 5
@@ -43,7 +43,12 @@ def _shifts(column: Floats, log: bool | None) -> list[float | None]:
     shift = 0.0 if low > 0 else stepwise.resolution(column)
     if log is not None:
         return [shift if log else None]
-    return [None, shift] if low >= 0 and np.nanmax(column) > _LEAST_RATIO_FOR_LOGS * low else [None]
+    if low < 0:
+        return [None]
+    may_straighten = np.nanmax(column) > _LEAST_RATIO_FOR_LOGS * low
+    # If the noise grows with the level, logarithms gain about their own variance a row, give or take.
+    expected_gain = np.sum(~np.isnan(column)) * np.nanvar(np.log(column + shift))
+    return [None, shift] if may_straighten or expected_gain > PRICE / 4 else [None]
 
 
 class _Scale:
@@ -113,10 +118,12 @@ class _Scale:
         """Plain levels that change often, if a few of them keep coming back.
 
         Such runs need not each pay for a level of their own, so they are credited with what sharing saves.
+        They are not tried beside a season, since each could make up for the other's errors in every cycle.
         """
         choices = self.choices
         if (
-            choices.alpha
+            level.periods
+            or choices.alpha
             or choices.correlation
             or choices.trend not in (None, "none")
             or not choices.recurring
@@ -134,7 +141,7 @@ class _Scale:
         return [self.judge(replace(often, adjustment=level.adjustment + credit))]
 
     def best_with(self, season: Season) -> Trial:
-        """The first pattern knows nothing of the changes, so it is fitted again once they are found."""
+        """The first pattern only guesses at the changes, so it is fitted again once they are found."""
         steps = self.judge.steps
         pattern = season.pattern(smoothed_of_jumps(self.values), steps, season.correlation)
         first = self.best_of(self.form(season, pattern))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 
 from ddcrp import likelihoods
 from ddcrp.arrays import Floats, Ints
@@ -15,14 +15,18 @@ _FEWEST_CYCLES = 2.5
 _HARMONICS = (1, 2, 3, 6, 12)
 # A day within a week, for instance.
 _MOST_SEASONS = 2
+_MOST_SHIFTS = 4
+# A period is taken as whole if that moves its last cycle by less than this many steps.
+_SLIGHT_DRIFT = 1 / 3
 
 
 class Season(NamedTuple):
-    """Patterns that repeat, and a guess at the correlation of the noise around them."""
+    """Patterns that repeat, with guesses at the noise's correlation and the times when the level shifts."""
 
     periods: tuple[float, ...]
     waves: Floats
     correlation: float
+    shifts: tuple[float, ...] = ()
 
     @property
     def price(self) -> float:
@@ -30,13 +34,14 @@ class Season(NamedTuple):
         return float((self.waves.shape[1] / 2 + len(self.periods)) * np.log(len(self.waves)))
 
     def pattern(self, column: Floats, steps: Floats, correlation: float) -> Floats:
-        """The waves' part in a fit of a line and the waves, with noise of this correlation."""
-        design = np.column_stack((np.ones(len(steps)), steps / max(steps[-1], 1), self.waves))
+        """The waves' part in a fit of a line, the shifts and the waves, with noise of this correlation."""
+        line = _shifted_line(steps, self.shifts)
+        design = np.hstack((line, self.waves))
         rows = innovations(column[:, None], design[:, None], steps, np.array([correlation]), 1.0, None)
         seen = rows.seen[:, 0]
         root = np.sqrt(rows.precision[seen])
         coefficients, _ = least_squares(rows.design[seen, 0] * root, (rows.target[seen] * root)[:, 0])
-        return self.waves @ coefficients[2:]
+        return self.waves @ coefficients[line.shape[1] :]
 
 
 def least_squares(design: Floats, target: Floats) -> tuple[Floats, float]:
@@ -73,19 +78,58 @@ def find_seasons(column: Floats, steps: Floats, period: float | None) -> list[Se
         options = [(p, h) for p in periods for h in _harmonics(p, len(values))]
         if not options:
             break
-        # Any multiple of a period fits too, so the longer must do clearly better.
-        chosen, harmonics = max(options, key=lambda option: search.gain(*option) - 4 * np.log(option[0]))
+        chosen, harmonics = search.best(options)
+        finest = _waves(times, chosen, _harmonics(chosen, len(values))[-1])
+        if shifts := _likely_shifts(values, times, finest):
+            search = _Search(values, times, shifts)
+            chosen, harmonics = search.best(options)
         # What the first pattern leaves is no longer plain noise, so a second must be beyond doubt.
         needed = 2 * np.log(len(values)) if found else 0
         if not period and search.gain(chosen, harmonics) < needed:
             break
         waves = _waves(steps, chosen, harmonics)
-        correlation = float(np.clip(search.fit(chosen, harmonics)[0][2], 0, 1))
+        correlation = float(np.clip(search.fit(chosen, harmonics)[0][0], 0, 1))
         periods_so_far = (*found[-1].periods, chosen) if found else (chosen,)
         waves_so_far = np.hstack((found[-1].waves, waves)) if found else waves
-        found.append(Season(periods_so_far, waves_so_far, correlation))
-        values = values - Season((), waves[seen], 0).pattern(values, times, correlation)
+        found.append(Season(periods_so_far, waves_so_far, correlation, shifts))
+        values = values - Season((), waves[seen], 0, shifts).pattern(values, times, correlation)
     return found
+
+
+def _likely_shifts(values: Floats, times: Floats, waves: Floats) -> tuple[float, ...]:
+    """The times of the plainest shifts in level, found one by one beside a line and the waves.
+
+    Waves that are fitted without them take up part of each shift, and then repeat it in every cycle.
+    """
+    n = len(values)
+    shifts: tuple[float, ...] = ()
+    for _ in range(_MOST_SHIFTS):
+        basis = linalg.orth(np.hstack((_shifted_line(times, shifts), waves)))
+        errors = values - basis @ (basis.T @ values)
+        # For a shift at each row: the squared length of the part that is new, and the misfit that it removes.
+        new = np.arange(n, 0, -1) - np.sum(_sums_from(basis) ** 2, axis=1)
+        savings = _sums_from(errors) ** 2 / np.maximum(new, 1e-6)
+        # Schwarz's penalty for a size and a time, on the rows that the other terms leave free.
+        free = n - basis.shape[1]
+        if free < 2 or savings.max() <= (errors @ errors) * (1 - n ** (-3 / free)):
+            break
+        shifts = (*shifts, float(times[savings.argmax()]))
+    return shifts
+
+
+def _sums_from(rows: Floats) -> Floats:
+    """The sum of each row and all those after it."""
+    return np.cumsum(rows[::-1], axis=0)[::-1]
+
+
+def _shifted_line(times: Floats, shifts: tuple[float, ...]) -> Floats:
+    """The terms of a line whose level shifts at these times."""
+    return np.column_stack((np.ones(len(times)), times / max(times[-1], 1), times[:, None] >= shifts))
+
+
+def _rounded_if_near(period: float, span: float) -> float:
+    is_near = abs(period - round(period)) * span / period < _SLIGHT_DRIFT
+    return float(round(period) if is_near else period)
 
 
 def retimed(season: Season, column: Floats, steps: Floats, labels: Ints) -> tuple[Season, Floats] | None:
@@ -107,6 +151,7 @@ def retimed(season: Season, column: Floats, steps: Floats, labels: Ints) -> tupl
         return least_squares(centred[:, :-1], centred[:, -1])
 
     better = 1 / _lowest(lambda frequency: fit(1 / frequency)[1], 1 / period, 0.3 / steps[-1], rounds=4)
+    better = _rounded_if_near(better, steps[-1])
     coefficients, misfit = fit(better)
     if seen.sum() * np.log(fit(period)[1] / misfit) < np.log(seen.sum()):
         return None
@@ -152,18 +197,20 @@ def _waves(times: Floats, period: float, harmonics: int) -> Floats:
 
 
 def _harmonics(period: float, rows: int) -> list[int]:
-    most = max(1, min(int(period / 2), rows // 6))
+    most = max(1, min(int(period / 2), rows // 4))
     return sorted({min(harmonics, most) for harmonics in _HARMONICS})
 
 
 class _Search:
     """Judges a period by how much its waves help to predict each value from the one before and a line."""
 
-    def __init__(self, values: Floats, times: Floats) -> None:
+    def __init__(self, values: Floats, times: Floats, shifts: tuple[float, ...] = ()) -> None:
         self.values = values
         self.times = times
         self.span = max(times[-1] - times[0], 1.0)
-        self.plain = np.column_stack((np.ones(len(times) - 1), times[1:] / self.span, values[:-1]))
+        line = _shifted_line(times, shifts)
+        # The value before shifts too, one row later.
+        self.plain = np.column_stack((values[:-1], line[1:], line[:-1, 2:]))
         self.plain_misfit = least_squares(self.plain, values[1:])[1]
 
     def fit(self, period: float, harmonics: int) -> tuple[Floats, float]:
@@ -175,6 +222,10 @@ class _Search:
         # A whole period is the likelier by far, and has one number less to fit.
         price = (min(harmonics, (period - 1) / 2) + (0.5 if period % 1 == 0 else 1)) * np.log(n)
         return float(n / 2 * np.log(self.plain_misfit / self.fit(period, harmonics)[1]) - price)
+
+    def best(self, options: list[tuple[float, int]]) -> tuple[float, int]:
+        """The best period and number of harmonics. Any multiple fits too, so it must do clearly better."""
+        return max(options, key=lambda option: self.gain(*option) - 4 * np.log(option[0]))
 
     def likely_periods(self) -> list[float]:
         """The spectrum's highest peak with its multiples, and the lag at which values are most alike."""
@@ -194,5 +245,5 @@ class _Search:
         # Over only a few cycles, neighbouring lags are as alike, and the spectrum is the better guide.
         periods = {float(lag)} if 5 * lag <= len(even) else set()
         for period in np.array([1, 2, 3]) / min(frequency, 0.5):
-            periods |= {float(period), float(round(period))}
+            periods |= {_rounded_if_near(period, self.span), float(round(period))}
         return sorted(period for period in periods if period <= longest)
