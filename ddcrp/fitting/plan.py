@@ -145,19 +145,24 @@ class Plan:
         -------
         Answer
         """
-        answers = [self._solve(part, draws, seed) for part in self.parts]
+        # A series names its tables in its summary, so all the tables are numbered before it is summed up.
+        solved = [part.series or self._solve_mixture(part, draws, seed) for part in self.parts]
+        labels = self._numbered([each.labels for each in solved])
+        answers = [
+            solve_series(each, part.model, _times(part.model), labels[part.rows], seed)
+            if isinstance(each, Series)
+            else each
+            for part, each in zip(self.parts, solved, strict=True)
+        ]
         if not self.by:
             return answers[0]
         frames = []
-        tables = 0
         for part, answer in zip(self.parts, answers, strict=True):
-            columns = {"table": answer.labels + tables, "confidence": answer.confidence, **answer.columns}
+            columns = {"confidence": answer.confidence, **answer.columns}
             frame = pd.DataFrame(columns, index=part.rows)
             # Parts may differ in their columns, and a gap must not turn whole numbers into fractions.
             frames.append(frame.astype(dict.fromkeys(frame.select_dtypes("integer"), "Int64")))
-            tables += answer.labels.max() + 1
         whole = pd.concat(frames).sort_index()
-        labels = partitions.canonical(whole.pop("table").to_numpy(int))
         confidence = whole.pop("confidence").to_numpy()
         others = {name: column.array for name, column in whole.items()}
         return Answer(
@@ -185,9 +190,18 @@ class Plan:
         """
         return results_table(self.table, self.model, answer.labels, answer.confidence, answer.columns)
 
-    def _solve(self, part: Part, draws: int, seed: int | None) -> Answer:
-        if part.series is not None:
-            return solve_series(part.series, part.model, _times(part.model), seed)
+    def _numbered(self, labels: list[np.ndarray]) -> np.ndarray:
+        """Every customer's table, from each part's own labels."""
+        if not self.by:
+            return labels[0]
+        whole = np.zeros(len(self.model.x), dtype=int)
+        tables = 0
+        for part, own in zip(self.parts, labels, strict=True):
+            whole[part.rows] = own + tables
+            tables += own.max() + 1
+        return partitions.canonical(whole)
+
+    def _solve_mixture(self, part: Part, draws: int, seed: int | None) -> Answer:
         if np.isnan(part.model.x).all():
             return Answer(
                 np.zeros(len(part.rows), dtype=np.int32), np.full(len(part.rows), np.nan), ["No values."]

@@ -11,6 +11,7 @@ from ddcrp.fitting.model import Model
 from ddcrp.likelihoods import Multinomial
 
 _MOST_COLUMNS = 6
+_MOST_SIZES = 10
 
 
 def telling_words(
@@ -43,7 +44,11 @@ def telling_words(
 
 def tables_found(labels: np.ndarray) -> str:
     sizes = sorted(np.bincount(labels).tolist(), reverse=True)
-    return f"Found {counted(len(sizes), 'table')}, of {listed(sizes, 10)} rows"
+    if len(sizes) == 1:
+        return f"Found 1 table of {counted(sizes[0], 'row')}"
+    if len(sizes) > _MOST_SIZES:
+        return f"Found {len(sizes):,} tables (the largest has {counted(sizes[0], 'row')})"
+    return f"Found {len(sizes)} tables ({listed(sizes[:-1], _MOST_SIZES)} and {sizes[-1]} rows)"
 
 
 def regions_found(model: Model, labels: np.ndarray, parts: np.ndarray) -> str:

@@ -110,8 +110,10 @@ def sum_up(model: Model, fit: "ddcrp.Fit | ddcrp.Approximation", seed: int | Non
     )
 
 
-def solve_series(series: Series, model: Model, times: np.ndarray, seed: int | None) -> Answer:
-    """Sum up a series, whose posterior is known already."""
+def solve_series(
+    series: Series, model: Model, times: np.ndarray, tables: np.ndarray, seed: int | None
+) -> Answer:
+    """Sum up a series, whose posterior is known already. ``tables`` is as for `findings`."""
     result = series.result
     columns = {
         "change_probability": result.change_probability().round(4),
@@ -127,7 +129,7 @@ def solve_series(series: Series, model: Model, times: np.ndarray, seed: int | No
     if not result.complete:
         exact = "The posterior is exact, but for unlikely starts that were dropped to bound the work."
     checked, verdict = _check(result, seed)
-    summary = [*findings(series, model, times), exact, verdict]
+    summary = [*findings(series, model, times, tables), exact, verdict]
     return Answer(series.labels, result.confidence(series.runs), summary, columns, exact=True, checks=checked)
 
 

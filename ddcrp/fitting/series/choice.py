@@ -8,6 +8,7 @@ from ddcrp.arrays import Flags, Floats, Ints
 from ddcrp.enumeration.runs import ExactRuns
 from ddcrp.fitting.choices import Choices
 from ddcrp.fitting.model import Model
+from ddcrp.fitting.series.calendar import calendar_step
 from ddcrp.fitting.series.counted import best_counted
 from ddcrp.fitting.series.form import Form, Judge, Trial, chain, likelihood_of
 from ddcrp.fitting.series.measured import best_measured
@@ -52,7 +53,7 @@ class Series:
     steps : numpy.ndarray, shape (N,)
         Each row's time, in units of the usual gap.
     gain : float
-        How far the score is above that of levels with plain noise.
+        How far the score of ``names`` is above that of levels with plain noise.
     lead : float
         How far it is above that of clusters that ignore the order. It is infinite if none were found.
     """
@@ -105,16 +106,14 @@ def choose_series(model: Model, times: Floats, choices: Choices) -> Series:
     ranks = np.argsort(order)
     x = model.x[order]
     judge = Judge(time_steps(times[order]), choices.alpha or min(1 / len(x), _LARGEST_ALPHA))
+    step = calendar_step(model, times)
     names = [name for name, column in zip(model.columns.values, x.T, strict=True) if _is_seen(column)]
     x = x[:, np.isin(model.columns.values, names)]
-    alone = _best_for_each(x, judge, choices)
-    gain = sum(
-        trial.score - judge(_plain(trial.form, column)).score
-        for trial, column in zip(alone, x.T, strict=True)
-    )
+    alone = _best_for_each(x, judge, choices, step.cycle if step else None)
 
     errors = np.column_stack([_errors(trial) for trial in alone])
     used, joint = _telling_columns(alone, errors, judge, choices)
+    gain = sum(alone[k].score - judge(_plain(alone[k].form, x[:, k])).score for k in used)
     lead = np.inf
     if not choices.wants_series:
         compared = used if joint.labels.any() else list(range(len(alone)))
@@ -154,7 +153,7 @@ def _is_seen(column: Floats) -> bool:
     return not np.isnan(column).all()
 
 
-def _best_for_each(x: Floats, judge: Judge, choices: Choices) -> list[Trial]:
+def _best_for_each(x: Floats, judge: Judge, choices: Choices, cycle: float | None) -> list[Trial]:
     """Each column's best trial, in the family that suits the columns best as a whole."""
     seen = x[~np.isnan(x)]
     family = choices.likelihood
@@ -166,9 +165,9 @@ def _best_for_each(x: Floats, judge: Judge, choices: Choices) -> list[Trial]:
     may_be_counts &= not (choices.log or choices.correlation or choices.trend == "curve")
     families = []
     if family == "negative-binomial" or (family is None and may_be_counts):
-        families.append([best_counted(column, judge, choices) for column in x.T])
+        families.append([best_counted(column, judge, choices, cycle) for column in x.T])
     if family != "negative-binomial":
-        families.append([best_measured(column, judge, choices) for column in x.T])
+        families.append([best_measured(column, judge, choices, cycle) for column in x.T])
     return max(families, key=lambda trials: sum(trial.score for trial in trials))
 
 

@@ -18,7 +18,7 @@ _SMALL_COUNT = 20
 _SIZES = (0.6, 1.0, 2.0, 5.0)
 
 
-def best_counted(column: Floats, judge: Judge, choices: Choices) -> Trial:
+def best_counted(column: Floats, judge: Judge, choices: Choices, cycle: float | None) -> Trial:
     """Try counts with a level, and with a rate of growth or a season that every table shares."""
     logs = np.log1p(column)
     far, log_density = far_values(column, 1.0)
@@ -28,7 +28,7 @@ def best_counted(column: Floats, judge: Judge, choices: Choices) -> Trial:
     level = Form("negative-binomial", np.where(far, np.nan, column), far, adjustment)
 
     steps = judge.steps
-    seasons: list[Season | None] = [*find_seasons(logs, steps, choices.season)]
+    seasons: list[Season | None] = [*find_seasons(logs, steps, choices.season, cycle)]
     if not (choices.season and seasons):
         seasons.append(None)
     trials = []

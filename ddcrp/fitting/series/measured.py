@@ -18,12 +18,12 @@ _TURNS = 5
 _SHORTEST_SPELL = 7
 
 
-def best_measured(column: Floats, judge: Judge, choices: Choices) -> Trial:
+def best_measured(column: Floats, judge: Judge, choices: Choices, cycle: float | None) -> Trial:
     """Try the column and its logarithm, each with and without a season, under every trend and correlation."""
     trials = []
     for shift in _shifts(column, choices.log):
         scale = _Scale(column, shift, judge, choices)
-        seasons = find_seasons(scale.values, judge.steps, choices.season)
+        seasons = find_seasons(scale.values, judge.steps, choices.season, cycle)
         if choices.season and seasons:
             trials.append(scale.best_with(seasons[0]))
             continue

@@ -16,8 +16,9 @@ _HARMONICS = (1, 2, 3, 6, 12)
 # A day within a week, for instance.
 _MOST_SEASONS = 2
 _MOST_SHIFTS = 4
+_SHORT_PERIOD = 24
 # A period is taken as whole if that moves its last cycle by less than this many steps.
-_SLIGHT_DRIFT = 1 / 3
+_SLIGHT_DRIFT = 0.5
 
 
 class Season(NamedTuple):
@@ -58,10 +59,11 @@ def smoothed_of_jumps(column: Floats) -> Floats:
     return tamed
 
 
-def find_seasons(column: Floats, steps: Floats, period: float | None) -> list[Season]:
+def find_seasons(column: Floats, steps: Floats, period: float | None, cycle: float | None) -> list[Season]:
     """A season that pays for its parameters, and then the same with a second. ``period`` may be given.
 
     Both are offered, since a step in a long series can pass for a slow second season.
+    ``cycle`` is the calendar's own period, such as 12 for months. It is tried once it has come round twice.
     """
     seen = ~np.isnan(column)
     if period == 0 or seen.sum() < 8 or steps[-1] == 0:
@@ -75,6 +77,8 @@ def find_seasons(column: Floats, steps: Floats, period: float | None) -> list[Se
     for _ in range(1 if period else _MOST_SEASONS):
         search = _Search(values, times)
         periods = [period] if period else search.likely_periods()
+        if cycle and not period and not found and search.span + 1 >= 2 * cycle:
+            periods = sorted({*periods, cycle})
         options = [(p, h) for p in periods for h in _harmonics(p, len(values))]
         if not options:
             break
@@ -244,6 +248,8 @@ class _Search:
         lag = 2 + np.fft.irfft(power)[2 : int(longest) + 1].argmax()
         # Over only a few cycles, neighbouring lags are as alike, and the spectrum is the better guide.
         periods = {float(lag)} if 5 * lag <= len(even) else set()
+        # But it blurs a sharp peak that comes only a few times, so such periods are all tried, if short.
+        periods |= set(map(float, range(len(even) // 5 + 1, _SHORT_PERIOD + 1)))
         for period in np.array([1, 2, 3]) / min(frequency, 0.5):
             periods |= {_rounded_if_near(period, self.span), float(round(period))}
         return sorted(period for period in periods if period <= longest)

@@ -5,11 +5,13 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from ddcrp.arrays import Floats, Longs
+from ddcrp.arrays import Floats, Ints, Longs
 from ddcrp.files.errors import counted, first_few, listed, quoted
 from ddcrp.fitting.model import Model
 from ddcrp.fitting.profiles import tables_found
+from ddcrp.fitting.series.calendar import calendar_step
 from ddcrp.fitting.series.choice import Series
+from ddcrp.fitting.series.differences import Clock, difference
 from ddcrp.fitting.series.form import Form, likelihood_of
 
 _MOST_CHANGES = 12
@@ -20,8 +22,9 @@ _PLAIN = {
     "categorical": "shares of the categories",
     "poisson": "a Poisson rate",
 }
-# A spread is said to differ if it is this many times the other.
-_WIDER = 1.6
+# A change's probability is given if it is lower than this, and also for this many rows on either side.
+_SURE = 0.95
+_NEARBY = 3
 
 
 def describe(series: Series) -> list[str]:
@@ -33,8 +36,14 @@ def describe(series: Series) -> list[str]:
         lines = ["Model: a series, in runs of rows."]
         lines += first_few([f"  In {quoted(name)}, each has {words}." for name, words in forms.items()])
     why = "Why: of the models tried, it has the best log evidence"
+    used = [series.forms[name] for name in series.names]
+    if any(form.alpha for form in used):
+        why += " once runs are credited for sharing a level"
     if series.gain >= 1:
-        why += f", {series.gain:,.0f} above plain levels"
+        is_plain = not any(form.additions or form.periods or form.alpha for form in used)
+        why += (
+            f", {series.gain:,.0f} above {'the same with no value flagged' if is_plain else 'plain levels'}"
+        )
     if np.isfinite(series.lead):
         why += f", {series.lead:,.0f} above clusters that ignore the order"
     lines.append(why + ".")
@@ -57,28 +66,39 @@ def _form_in_words(form: Form) -> str:
             extras.append(f"a {tails}random walk")
         elif form.correlation:
             extras.append(f"{tails}noise correlated at {form.correlation:g}")
+    extras += ["a few levels taking turns"] * bool(form.alpha)
     extras += [f"a shared season of {period:.4g} steps" for period in form.periods]
     return f"{words}, with {' and '.join(extras)}" if extras else words
 
 
-def findings(series: Series, model: Model, times: Floats) -> list[str]:
-    """The changes, each with its date and what differs, and then the values that were flagged."""
+def findings(series: Series, model: Model, times: Floats, tables: Ints) -> list[str]:
+    """The changes, each with its date and what differs, and then the values that were flagged.
+
+    ``tables`` has each row's table as the results number it, which for an entity is not from 0.
+    """
     order = np.argsort(times, kind="stable")
     starts = np.flatnonzero(np.diff(series.runs[order])) + 1
     runs = np.split(order, starts)
     when = _time_names(model)
+    clock = _clock(series, model, times)
     changes = counted(len(starts), "change") if len(starts) else "no change"
     lines = [f"{tables_found(series.labels)}, with {changes}."]
     carried = _log_factors(series, order, runs[: _MOST_CHANGES + 1])
+    chances = series.result.change_probability()
     for k, (before, after) in enumerate(pairwise(runs[: _MOST_CHANGES + 1])):
         ranked = np.argsort(-carried[k], kind="stable")
         names = [series.names[d] for d in ranked[: max(1, np.sum(carried[k] > 0))]]
-        parts = [_difference(series, model, name, times, before, after) for name in names[:_MOST_COLUMNS]]
+        parts = [
+            difference(name, series.forms[name], series.steps, clock, before, after)
+            for name in names[:_MOST_COLUMNS]
+        ]
         if len(names) > _MOST_COLUMNS:
             parts.append(f"also {listed(names[_MOST_COLUMNS:])}")
-        table = series.labels[after[0]]
-        again = f" (table {table} again)" if table in series.labels[order[: starts[k]]] else ""
-        lines.append(f"  From {when.iloc[after[0]]}{again}: {'; '.join(parts)}.")
+        table = tables[after[0]]
+        again = f" (table {table} again)" if table in tables[order[: starts[k]]] else ""
+        lines.append(
+            f"  From {when.iloc[after[0]]}{again}: {'; '.join(parts)}.{_doubt(chances, before, after)}"
+        )
     if len(starts) > _MOST_CHANGES:
         lines.append(f"  And {len(starts) - _MOST_CHANGES:,} more.")
     if (flagged := order[series.flagged[order]]).size:
@@ -88,6 +108,26 @@ def findings(series: Series, model: Model, times: Floats) -> list[str]:
             "Such values count as unobserved."
         )
     return lines
+
+
+def _doubt(chances: Floats, before: Longs, after: Longs) -> str:
+    """A sentence on the probability of the change between two runs, unless it is nearly certain."""
+    here = chances[after[0]]
+    if here >= _SURE:
+        return ""
+    # The far half of each run is left to the change at its other end.
+    earlier = before[::-1][: min(_NEARBY, (len(before) - 1) // 2)]
+    later = after[1 : 1 + min(_NEARBY, (len(after) - 1) // 2)]
+    nearby = min(here + chances[earlier].sum() + chances[later].sum(), 1.0)
+    if nearby - here < 1 - _SURE:
+        return f" Its probability is {here:.2f}."
+    return f" Its probability is {here:.2f} at this row, and about {nearby:.2f} within {_NEARBY} rows."
+
+
+def _clock(series: Series, model: Model, times: Floats) -> Clock:
+    if step := calendar_step(model, times):
+        return Clock(series.steps, step.name)
+    return Clock(times, f"a {model.unit.removesuffix('s')}" if model.unit else "per unit of time")
 
 
 def _time_names(model: Model) -> pd.Series:
@@ -109,41 +149,3 @@ def _log_factors(series: Series, order: Longs, runs: list[Longs]) -> Floats:
         logs = bound.log_marginal(apart)
         factors[:, column] = logs[:-1] + logs[1:] - bound.log_marginal(apart[:-1] + carried_on[1:])
     return factors
-
-
-def _difference(series: Series, model: Model, name: str, times: Floats, before: Longs, after: Longs) -> str:
-    """How one column differs between two runs, in its own units."""
-    form = series.forms[name]
-    column = np.where(form.far, np.nan, model.x[:, model.columns.values.index(name)])
-    sides = [rows[~np.isnan(column[rows])] for rows in (before, after)]
-    if not all(map(len, sides)):
-        return f"{quoted(name)} is not observed on one side"
-    if form.family == "categorical":
-        old, new = (pd.Series(column[rows]).mode()[0] for rows in sides)
-        return f"the commonest {quoted(name)} goes from {old:g} to {new:g}"
-    has_trend = form.covariate is not None
-    lines = [_line(times[rows] - times[after[0]], column[rows], has_trend) for rows in sides]
-    levels, slopes, spreads = zip(*lines, strict=True)
-    if form.correlation == 1:
-        levels = column[sides[0][-1]], column[sides[1][0]]
-    parts = [f"{quoted(name)} goes from {_from_to(*levels)}"]
-    if has_trend:
-        unit = f"a {model.unit.removesuffix('s')}" if model.unit else "per unit of time"
-        parts.append(f"its slope from {_from_to(*slopes)} {unit}")
-    if form.family == "regression" and form.correlation < 1 and max(spreads) > _WIDER * min(spreads) > 0:
-        parts.append(f"its spread from {_from_to(*spreads)}")
-    return ", ".join(parts)
-
-
-def _line(times: Floats, values: Floats, has_trend: bool) -> tuple[float, float, float]:
-    """The level at time 0, the slope, and the standard deviation around that line."""
-    centred = times - times.mean()
-    slope = centred @ values / (centred @ centred) if has_trend and centred.any() else 0.0
-    return values.mean() - slope * times.mean(), slope, float(np.std(values - slope * centred))
-
-
-def _from_to(old: float, new: float) -> str:
-    """Two numbers, with enough digits to show their difference."""
-    ratio = max(abs(old), abs(new)) / abs(new - old) if new != old else 1.0
-    digits = int(np.clip(3 + np.log10(ratio), 3, 6))
-    return " to ".join(f"{float(f'{number:.{digits}g}'):,.12g}" for number in (old, new))
