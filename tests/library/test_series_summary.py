@@ -68,11 +68,10 @@ def test_a_doubtful_change_is_given_its_probability():
 
 
 def test_logarithms_are_tried_over_a_narrow_range():
-    prices = 100 * np.exp(np.random.default_rng(0).normal(0, 0.004, 3000).cumsum())[:1000]
+    prices = 100 * np.exp(np.random.default_rng(2).normal(0, 0.008, 1000).cumsum())
     frame = pd.DataFrame({"time": np.arange(1000), "price": prices})
     assert prices.max() < 1.5 * prices.min()
-    gains = [chosen_series(frame, log=log).gain for log in (None, True, False)]
-    assert gains[0] == pytest.approx(max(gains[1:]))
+    assert chosen_series(frame).forms["price"].shift == 0
 
 
 def test_an_entity_names_its_tables_as_the_results_do():

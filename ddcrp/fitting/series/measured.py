@@ -20,35 +20,35 @@ _SHORTEST_SPELL = 7
 
 def best_measured(column: Floats, judge: Judge, choices: Choices, cycle: float | None) -> Trial:
     """Try the column and its logarithm, each with and without a season, under every trend and correlation."""
-    trials = []
-    for shift in _shifts(column, choices.log):
-        scale = _Scale(column, shift, judge, choices)
-        seasons = find_seasons(scale.values, judge.steps, choices.season, cycle)
-        if choices.season and seasons:
-            trials.append(scale.best_with(seasons[0]))
-            continue
-        plain = scale.best_of(scale.form())
-        trials.append(plain)
-        for season in seasons:
-            seasonal = scale.best_with(season)
-            if not _are_spells(plain, seasonal, season):
-                trials.append(seasonal)
-    winner = best(trials)
+    low = np.nanmin(column)
+    shift = 0.0 if low > 0 else stepwise.resolution(column)
+    winner = _best_on(_Scale(column, shift if choices.log else None, judge, choices), cycle)
+    if choices.log is None and low >= 0:
+        if np.nanmax(column) > _LEAST_RATIO_FOR_LOGS * low:
+            winner = best([winner, _best_on(_Scale(column, shift, judge, choices), cycle)])
+        elif _may_steady_the_noise(np.log(column + shift)):
+            same_trend = replace(choices, trend=winner.form.trend)
+            winner = best([winner, _best_on(_Scale(column, shift, judge, same_trend), cycle)])
     return winner if choices.correlation is not None else _with_finer_correlation(winner, judge)
 
 
-def _shifts(column: Floats, log: bool | None) -> list[float | None]:
-    """None for the column as it is, and what to add before taking logarithms if they are worth trying."""
-    low = np.nanmin(column)
-    shift = 0.0 if low > 0 else stepwise.resolution(column)
-    if log is not None:
-        return [shift if log else None]
-    if low < 0:
-        return [None]
-    may_straighten = np.nanmax(column) > _LEAST_RATIO_FOR_LOGS * low
-    # If the noise grows with the level, logarithms gain about their own variance a row, give or take.
-    expected_gain = np.sum(~np.isnan(column)) * np.nanvar(np.log(column + shift))
-    return [None, shift] if may_straighten or expected_gain > PRICE / 4 else [None]
+def _best_on(scale: "_Scale", cycle: float | None) -> Trial:
+    period = scale.choices.season
+    seasons = find_seasons(scale.values, scale.judge.steps, period, cycle)
+    if period and seasons:
+        return scale.best_with(seasons[0])
+    plain = scale.best_of(scale.form())
+    trials = [plain]
+    for season in seasons:
+        seasonal = scale.best_with(season)
+        if not _are_spells(plain, seasonal, season):
+            trials.append(seasonal)
+    return best(trials)
+
+
+def _may_steady_the_noise(logs: Floats) -> bool:
+    """If noise grows with the level, logarithms gain about their variance a row, and by luck much more."""
+    return bool(np.sum(~np.isnan(logs)) * np.nanvar(logs) > PRICE / 4)
 
 
 class _Scale:
