@@ -69,7 +69,7 @@ def test_stop_holds_across_a_restart(browser):
 
 @pytest.mark.slow
 def test_share_during_a_run_gives_a_link_a_table_and_a_script_of_one_moment(app, visitor):
-    app.open("convergence", preset="large").page.wait_for_function(
+    app.open("convergence", preset="large", more=3).page.wait_for_function(
         "document.querySelector('[aria-label=Playhead]').max > 9"
     )
     app.click("Share").finish()
@@ -82,7 +82,7 @@ def test_share_during_a_run_gives_a_link_a_table_and_a_script_of_one_moment(app,
     assert student.frame == app.frame
     app.press("Escape").page.wait_for_selector(".stage[data-running=true]")
     assert b"advance(1000)" not in files[1]
-    assert b"advance(1000)" in saved(app.finish().click("Share"), "Python"), "the run went on afterwards"
+    assert b"advance(4000)" in saved(app.finish().click("Share"), "Python"), "the run went on afterwards"
 
 
 @pytest.mark.slow

@@ -116,7 +116,7 @@ export class ShareSheet {
     if (view.private) remarks.push(PRIVATE);
     else if (!behind) remarks.push(SHARED);
     if (reply.run?.stopped) remarks.push(this.stoppedRun ? HELD : STOPPED);
-    if (reply.run?.unfinished && !view.results) remarks.push(NO_RESULTS_YET);
+    if ((canStop(reply.run) || reply.run?.stopped) && !view.results) remarks.push(NO_RESULTS_YET);
     if (alone && !view.private) remarks.push(LOCAL);
     setText(this.remark, awaited ? AWAITED : remarks.join(" "));
     const origin = (local && reply.origin) || location.origin;
