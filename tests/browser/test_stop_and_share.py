@@ -81,7 +81,7 @@ def test_share_during_a_run_gives_a_link_a_table_and_a_script_of_one_moment(app,
     assert [saved(student, "CSV"), saved(student, "Python")] == files
     assert student.frame == app.frame
     app.press("Escape").page.wait_for_selector(".stage[data-running=true]")
-    assert b"advance(1000)" not in files[1]
+    assert b"advance(4000)" not in files[1]
     assert b"advance(4000)" in saved(app.finish().click("Share"), "Python"), "the run went on afterwards"
 
 
